@@ -1,0 +1,51 @@
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker in release builds.
+var version string
+
+const (
+	groupAuthor  = "author"
+	groupExplore = "explore"
+	groupReview  = "review"
+	groupSetup   = "setup"
+)
+
+var commands []func() *cobra.Command
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "forge",
+		Short:         "Make, check and audit Agent Skills",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddGroup(
+		&cobra.Group{ID: groupAuthor, Title: "Make a skill:"},
+		&cobra.Group{ID: groupExplore, Title: "Explore a site:"},
+		&cobra.Group{ID: groupReview, Title: "Check skills:"},
+		&cobra.Group{ID: groupSetup, Title: "Set up:"},
+	)
+	root.SetHelpCommandGroupID(groupSetup)
+	root.SetCompletionCommandGroupID(groupSetup)
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}
