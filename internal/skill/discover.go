@@ -1,0 +1,136 @@
+package skill
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// skippedFolders hold other people's files. They are searched only when named.
+var skippedFolders = []string{".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
+
+// Discovery is what a search for skills found.
+type Discovery struct {
+	// Files are the SKILL.md files, in any letter case, sorted, each spelled as the search reached it.
+	Files []string
+	// Unreadable are the folders that could not be listed.
+	Unreadable []*fs.PathError
+}
+
+// Discover finds the skills at or below paths. A file stands for the skill that holds it. A folder
+// that is reached twice counts once, under its own name rather than a link's. Folders for which
+// skip, which may be nil, returns true are not entered. A path that does not exist is an error.
+func Discover(paths []string, skip func(folder string) bool) (Discovery, error) {
+	search := search{skip: skip, listed: map[string]bool{}, taken: map[string]bool{}}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return Discovery{}, err
+		case info.IsDir():
+			search.walk(path, realPath(path))
+		default:
+			file, found := enclosingSkill(path)
+			if !found {
+				return Discovery{}, fmt.Errorf("%s is neither a %s nor inside a skill's folder", path, FileName)
+			}
+			search.take(file, realPath(filepath.Dir(file)))
+		}
+	}
+	for len(search.links) > 0 {
+		link := search.links[0]
+		search.links = search.links[1:]
+		if info, err := os.Stat(link); err == nil && info.IsDir() {
+			search.walk(link, realPath(link))
+		}
+	}
+	slices.Sort(search.Files)
+	return search.Discovery, nil
+}
+
+type search struct {
+	Discovery
+	skip          func(string) bool
+	listed, taken map[string]bool // by the folder's real path
+	links         []string
+}
+
+func (s *search) take(file, realFolder string) {
+	if !s.taken[realFolder] {
+		s.taken[realFolder] = true
+		s.Files = append(s.Files, file)
+	}
+}
+
+func (s *search) walk(folder, realFolder string) {
+	if s.listed[realFolder] || s.skip != nil && s.skip(folder) {
+		return
+	}
+	s.listed[realFolder] = true
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		s.Unreadable = append(s.Unreadable, &fs.PathError{Op: "list", Path: folder, Err: Cause(err)})
+	}
+	if name := skillFileAmong(entries); name != "" {
+		s.take(join(folder, name), realFolder)
+	}
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case slices.Contains(skippedFolders, name):
+		case entry.IsDir():
+			s.walk(join(folder, name), filepath.Join(realFolder, name))
+		case entry.Type()&fs.ModeSymlink != 0:
+			s.links = append(s.links, join(folder, name))
+		}
+	}
+}
+
+// skillFileAmong prefers the exact name to its other spellings.
+func skillFileAmong(entries []fs.DirEntry) string {
+	found := ""
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && strings.EqualFold(name, FileName) && found != FileName {
+			found = name
+		}
+	}
+	return found
+}
+
+func enclosingSkill(file string) (string, bool) {
+	if strings.EqualFold(filepath.Base(file), FileName) {
+		return file, true
+	}
+	for folder := filepath.Dir(file); ; folder = filepath.Join(folder, "..") {
+		entries, _ := os.ReadDir(folder) // a folder that cannot be listed holds no skill for us
+		if name := skillFileAmong(entries); name != "" {
+			return filepath.Join(folder, name), true
+		}
+		if absolute, err := filepath.Abs(folder); err != nil || absolute == filepath.Dir(absolute) {
+			return "", false
+		}
+	}
+}
+
+// join keeps the folder as the user spelled it, where filepath.Join would clean it.
+func join(folder, name string) string {
+	switch {
+	case folder == ".":
+		return name
+	case os.IsPathSeparator(folder[len(folder)-1]):
+		return folder + name
+	}
+	return folder + string(filepath.Separator) + name
+}
+
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return path
+}
