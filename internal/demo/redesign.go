@@ -1,0 +1,85 @@
+package demo
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillforge/internal/demo/sitekit"
+)
+
+// Redesign is a change to the site under a skill that was forged before it.
+type Redesign struct {
+	Name string
+	// Task is the ID of the task that it affects.
+	Task string
+	// Mendable says whether the site still shows every field of that task.
+	Mendable bool
+	Summary  string
+}
+
+const (
+	renamedKeys      = "renamed-keys"
+	newWrapper       = "new-wrapper"
+	movedEndpoint    = "moved-endpoint"
+	renamedParameter = "renamed-parameter"
+	pagesToCursors   = "pages-to-cursors"
+	restToGraphQL    = "rest-to-graphql"
+	apiToHTML        = "api-to-html"
+	swappedFields    = "swapped-fields"
+	fieldGone        = "field-gone"
+	apiToEmbedded    = "api-to-embedded"
+	embeddedToAPI    = "embedded-to-api"
+	htmlToAPI        = "html-to-api"
+	hashedClasses    = "hashed-classes"
+	tableToCards     = "table-to-cards"
+	reorderedColumns = "reordered-columns"
+	articleLayout    = "article-layout"
+)
+
+// Redesigns lists what [Site.Redesign] accepts.
+func Redesigns() []Redesign {
+	return []Redesign{
+		{renamedKeys, "shop-search", true, "The search API gives its fields new names."},
+		{newWrapper, "shop-search", true, "The search API nests its list, and each record in it."},
+		{movedEndpoint, "shop-search", true, "The search API has a new path, and the old one is gone."},
+		{renamedParameter, "shop-search", true, "The search API ignores its old parameter and returns everything."},
+		{pagesToCursors, "shop-search", true, "The search API takes a cursor and ignores page numbers."},
+		{restToGraphQL, "shop-search", true, "Search moves to GraphQL."},
+		{apiToHTML, "shop-search", true, "The server renders search results, and the API is gone."},
+		{swappedFields, "shop-search", true, "The keys for maker and origin hold each other's values."},
+		{fieldGone, "shop-search", false, "Search no longer gives the maker."},
+		{apiToEmbedded, "shop-product", true, "A product comes inside its page, and the API is gone."},
+		{embeddedToAPI, "shop-stores", true, "Stores come from an API instead of the page."},
+		{htmlToAPI, "journal-list", true, "A script draws the journal from an API."},
+		{hashedClasses, "journal-list", true, "Every class name becomes a hash."},
+		{tableToCards, "journal-list", true, "The journal's table becomes cards."},
+		{reorderedColumns, "journal-list", true, "The journal's columns change places."},
+		{articleLayout, "journal-article", true, "Articles get other elements and classes."},
+	}
+}
+
+// Redesign switches the running site to one of [Redesigns], at the same page
+// addresses. The name "" brings back the original.
+func (s *Site) Redesign(name string) error {
+	names := []string{}
+	for _, redesign := range Redesigns() {
+		names = append(names, redesign.Name)
+	}
+	if name != "" && !slices.Contains(names, name) {
+		return fmt.Errorf("no redesign is called %q; choose one of %s", name, strings.Join(names, ", "))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state.design = name
+	return nil
+}
+
+var classAttribute = regexp.MustCompile(`class="[^"]*"`)
+
+func hashClasses(page string) string {
+	return classAttribute.ReplaceAllStringFunc(page, func(attribute string) string {
+		return `class="css-` + sitekit.Digest(attribute)[:6] + `"`
+	})
+}

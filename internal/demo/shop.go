@@ -1,0 +1,147 @@
+package demo
+
+import (
+	"slices"
+
+	"skillforge/internal/demo/sitekit"
+)
+
+const pageSize = 12
+
+func (e edition) search(query string) []row {
+	return sitekit.Project(sitekit.Search(e.products(), "name", query), "sku", "name", "maker", "origin", "price", "stock")
+}
+
+func (e edition) storesIn(region string) []row { return sitekit.Where(e.stores(), "region", region) }
+
+func productBySKU(sku string) []row { return sitekit.Where(everyProduct, "sku", sku) }
+
+func (v visit) shopPage() {
+	if v.design == apiToHTML {
+		v.page("shop-rendered", "Shop", row{"Page": sitekit.Paginate(v.data.search(v.arg("q")), v.number("page"), pageSize)})
+		return
+	}
+	v.page("shop", "Shop", nil)
+}
+
+func (v visit) searchAPI() {
+	if slices.Contains([]string{movedEndpoint, restToGraphQL, apiToHTML}, v.design) {
+		v.noSuchAPI()
+		return
+	}
+	v.json(v.searchResult())
+}
+
+func (v visit) movedSearchAPI() {
+	if v.design != movedEndpoint {
+		v.noSuchAPI()
+		return
+	}
+	v.json(v.searchResult())
+}
+
+// searchKeys holds a search result's keys in the designs that change them.
+var searchKeys = map[string][]string{
+	renamedKeys:   {"code=sku", "title=name", "brand=maker", "madeIn=origin", "unitPrice=price", "available=stock"},
+	swappedFields: {"sku", "name", "maker=origin", "origin=maker", "price", "stock"},
+	fieldGone:     {"sku", "name", "origin", "price", "stock"},
+}
+
+func (v visit) searchResult() row {
+	query, number := v.arg("q"), v.number("page")
+	switch v.design {
+	case renamedParameter:
+		query = v.arg("term")
+	case pagesToCursors:
+		number = sitekit.Position(v.arg("after"))
+	}
+	page := sitekit.Paginate(v.data.search(query), number, pageSize)
+	if keys, changed := searchKeys[v.design]; changed {
+		page.Rows = sitekit.Project(page.Rows, keys...)
+	}
+	switch v.design {
+	case newWrapper:
+		hits := sitekit.Map(page.Rows, func(product row) row { return row{"type": "product", "document": product} })
+		return row{"data": row{"hits": hits}, "meta": row{"page": page.Number, "pageSize": pageSize, "total": page.Total}}
+	case pagesToCursors:
+		return row{"results": page.Rows, "total": page.Total, "nextCursor": sitekit.Cursor(page.Next)}
+	}
+	return listing(page)
+}
+
+// listing is the usual shape of this site's paged answers.
+func listing(page sitekit.Page) row {
+	return row{"results": page.Rows, "page": page.Number, "pageSize": pageSize, "total": page.Total}
+}
+
+func (v visit) graphQL() {
+	if v.design != restToGraphQL {
+		v.noSuchAPI()
+		return
+	}
+	variables := sitekit.Body(v.r).Object("variables")
+	page := sitekit.Paginate(v.data.search(variables.Text("text")), sitekit.Position(variables.Text("after")), pageSize)
+	v.json(row{"data": row{"products": row{
+		"totalCount": page.Total,
+		"nodes":      page.Rows,
+		"pageInfo":   row{"hasNextPage": page.Next != 0, "endCursor": sitekit.Cursor(page.Number + 1)},
+	}}})
+}
+
+func (v visit) productPage() {
+	found := productBySKU(v.r.PathValue("sku"))
+	switch {
+	case len(found) == 0:
+		v.noSuchPage()
+	case v.design == apiToEmbedded:
+		v.page("product", "Product", row{"Embedded": row{"product": found[0]}})
+	default:
+		v.page("product", "Product", nil)
+	}
+}
+
+func (v visit) productAPI() {
+	found := productBySKU(v.r.PathValue("sku"))
+	if len(found) == 0 || v.design == apiToEmbedded {
+		v.noSuchAPI()
+		return
+	}
+	v.json(row{"product": found[0]})
+}
+
+func (v visit) storeList() row {
+	region := v.arg("region")
+	if region == "" {
+		region = regions[0]
+	}
+	return row{"region": region, "stores": v.data.storesIn(region)}
+}
+
+func (v visit) storesPage() {
+	data := row{"Regions": regions}
+	if v.design != embeddedToAPI {
+		data["Embedded"] = v.storeList()
+	}
+	v.page("stores", "Our stores", data)
+}
+
+func (v visit) storesAPI() {
+	if v.design != embeddedToAPI {
+		v.noSuchAPI()
+		return
+	}
+	v.json(v.storeList())
+}
+
+func (v visit) configAPI() {
+	v.json(row{"currency": "EUR", "basketPollMs": 2000, "flags": []row{{"name": "gift-wrap", "on": true}, {"name": "reviews", "on": false}}})
+}
+
+// recommendationsAPI is a decoy: whatever the search, it holds the first lanterns.
+func (v visit) recommendationsAPI() {
+	picks := slices.Concat(v.data.search("lantern")[:3], v.data.search("kettle")[:1])
+	if v.design == fieldGone {
+		picks = sitekit.Project(picks, searchKeys[fieldGone]...)
+	}
+	v.json(row{"recommendations": picks})
+}

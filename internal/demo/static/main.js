@@ -1,0 +1,66 @@
+import { amount, el, find, get, tableRow } from "../sitekit/dom.js";
+import { browse, numbered, productCard, productLink } from "./browse.js";
+import { searchProducts } from "./search.js";
+
+/** @typedef {import("../sitekit/dom.js").Row} Row */
+
+/**
+ * Reads the data inside the page, or else asks an API for it.
+ * @param {string} api
+ * @returns {Promise<any>}
+ */
+async function pageData(api) {
+  const embedded = document.querySelector("#page-data")?.textContent;
+  return embedded ? JSON.parse(embedded) : get(api);
+}
+
+/**
+ * Makes the requests that a shop makes besides the one that matters.
+ * @returns {Promise<void>}
+ */
+async function background() {
+  navigator.sendBeacon("/analytics/collect", JSON.stringify({ event: "page_view", path: location.pathname }));
+  const [config, { recommendations }] = await Promise.all([get("/api/config"), get("/api/recommendations")]);
+  find("#recommendations").append(...recommendations.map((/** @type {Row} */ product) => el("li", {}, productLink(product))));
+  const poll = async () => {
+    find("#basket").textContent = `Basket (${(await get("/api/basket", { _: Date.now() })).count})`;
+  };
+  setInterval(poll, config.basketPollMs);
+  await poll();
+}
+
+/** @type {Record<string, () => Promise<unknown>>} */
+const pages = {
+  shop() {
+    /** @type {import("./browse.js").Load} */
+    const load = (form, cursor) => {
+      navigator.sendBeacon("/analytics/collect", JSON.stringify({ event: "search", term: form.q }));
+      return searchProducts(form, cursor);
+    };
+    return Promise.all([browse(load, productCard), background()]);
+  },
+
+  async product() {
+    const { product } = await pageData(location.pathname.replace("/shop/", "/api/"));
+    const facts = { SKU: product.sku, Maker: product.maker, "Made in": product.origin, Price: `€${amount(product.price)}`, "In stock": product.stock };
+    find("#product").append(
+      el("h1", {}, product.name),
+      el("p", {}, product.description),
+      el("dl", {}, ...Object.entries(facts).flatMap(([label, value]) => [el("dt", {}, label), el("dd", {}, value)])),
+    );
+    await background();
+  },
+
+  async stores() {
+    const { stores } = await pageData(`/api/stores${location.search}`);
+    find("#results").append(...stores.map((/** @type {Row} */ store) => tableRow(store.name, store.town, store.manager, store.phone)));
+  },
+
+  "journal-app": () =>
+    browse(
+      async ({ q }, page = 1) => numbered(await get("/api/journal", { q, page })),
+      (post) => el("li", {}, el("h3", {}, el("a", { href: `/journal/${post.slug}` }, post.title)), ...[post.author, post.topic, post.date].map((text) => el("p", {}, text))),
+    ),
+};
+
+void pages[document.body.dataset.page ?? ""]?.();
