@@ -83,7 +83,7 @@ func post(n int) row {
 		"title":  fmt.Sprintf("%s %s, part %d", opening, subject, n+1),
 		"author": sitekit.Person(n),
 		"topic":  sitekit.Pick(n, "Seamanship", "Care & repair", "Voyages", ""),
-		"date":   sitekit.Day(700 - n),
+		"date":   sitekit.Day(700 - n).String(),
 		"lead":   fmt.Sprintf("We spent %d days in %s learning about %s from people who depend on them.", n+3, sitekit.Town(n), subject),
 		"advice": fmt.Sprintf("Practise for %d minutes before you leave the quay.", n+10),
 		"code":   fmt.Sprintf("logbook add --topic %s --entry %d", subject, n+1),

@@ -8,16 +8,13 @@ func (e edition) searchPosts(query string) []row {
 
 func postBySlug(slug string) []row { return sitekit.Where(everyPost, "slug", slug) }
 
-func (v visit) postsPage() sitekit.Page {
-	return sitekit.Paginate(v.data.searchPosts(v.arg("q")), v.number("page"), pageSize)
-}
-
 func (v visit) journalPage() {
 	if v.design == htmlToAPI {
 		v.page("journal-app", "Journal", nil)
 		return
 	}
-	v.page("journal", "Journal", row{"Page": v.postsPage(), "Popular": v.data.posts()[:3]})
+	page := sitekit.Paginate(v.data.searchPosts(v.arg("q")), v.number("page"), pageSize)
+	v.page("journal", "Journal", row{"Page": page, "Popular": v.data.posts()[:3]})
 }
 
 func (v visit) journalAPI() {
@@ -25,9 +22,7 @@ func (v visit) journalAPI() {
 		v.noSuchAPI()
 		return
 	}
-	page := v.postsPage()
-	page.Rows = sitekit.Map(page.Rows, func(post row) row { return post.With(row{"date": post.Shown("date")}) })
-	v.json(listing(page))
+	v.list(v.data.searchPosts(v.arg("q")))
 }
 
 func (v visit) articlePage() {

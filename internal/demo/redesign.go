@@ -70,9 +70,7 @@ func (s *Site) Redesign(name string) error {
 	if name != "" && !slices.Contains(names, name) {
 		return fmt.Errorf("no redesign is called %q; choose one of %s", name, strings.Join(names, ", "))
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.state.design = name
+	s.change(func(now *state) { now.design = name })
 	return nil
 }
 

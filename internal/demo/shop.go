@@ -8,8 +8,13 @@ import (
 
 const pageSize = 12
 
+// summaries keeps what lists show of each product.
+func summaries(products []row) []row {
+	return sitekit.Project(products, "sku", "name", "maker", "origin", "price", "stock")
+}
+
 func (e edition) search(query string) []row {
-	return sitekit.Project(sitekit.Search(e.products(), "name", query), "sku", "name", "maker", "origin", "price", "stock")
+	return summaries(sitekit.Search(e.products(), "name", query))
 }
 
 func (e edition) storesIn(region string) []row { return sitekit.Where(e.stores(), "region", region) }
@@ -67,6 +72,10 @@ func (v visit) searchResult() row {
 		return row{"results": page.Rows, "total": page.Total, "nextCursor": sitekit.Cursor(page.Next)}
 	}
 	return listing(page)
+}
+
+func (v visit) list(rows []row) {
+	v.json(listing(sitekit.Paginate(rows, v.number("page"), pageSize)))
 }
 
 // listing is the usual shape of this site's paged answers.

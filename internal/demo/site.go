@@ -21,16 +21,12 @@ var pages = sync.OnceValue(func() *template.Template {
 
 // Site is one running copy of the demo site. It is safe for concurrent use.
 type Site struct {
-	mux *http.ServeMux
+	mux            *http.ServeMux
+	logins, passes sitekit.Sessions
 
-	mu    sync.Mutex
-	state state
-}
-
-// state is what the switches set. A request sees one copy throughout.
-type state struct {
-	design string
-	data   edition
+	mu     sync.Mutex
+	state  state
+	writes []Write
 }
 
 // visit is one request, with the site as it stood when it came.
@@ -42,7 +38,7 @@ type visit struct {
 }
 
 var routes = map[string]func(visit){
-	"GET /{$}":        func(v visit) { v.page("home", "Good gear for bad weather", nil) },
+	"GET /{$}":        plainPage("home", "Good gear for bad weather"),
 	"GET /robots.txt": func(v visit) { http.ServeFileFS(v.w, v.r, files, "static/robots.txt") },
 
 	"GET /shop":                  visit.shopPage,
@@ -62,6 +58,33 @@ var routes = map[string]func(visit){
 	"GET /journal":        visit.journalPage,
 	"GET /api/journal":    visit.journalAPI,
 	"GET /journal/{slug}": visit.articlePage,
+
+	"GET /login":      visit.loginPage,
+	"POST /login":     visit.logIn,
+	"GET /orders":     visit.ordersPage,
+	"GET /api/orders": visit.ordersAPI,
+
+	"GET /deals":         plainPage("deals", "Deals"),
+	"GET /api/deals":     visit.dealsAPI,
+	"GET /departments":   visit.departmentsPage,
+	"GET /makers":        plainPage("makers", "Makers"),
+	"GET /api/makers":    visit.makersAPI,
+	"GET /api/catalogue": visit.catalogueAPI,
+	"GET /tides":         visit.tidesPage,
+	"GET /api/tides":     visit.tidesAPI,
+
+	"GET /contact":      visit.contactPage,
+	"POST /contact":     visit.sendMessage,
+	"GET /reviews":      plainPage("reviews", "Write a review"),
+	"POST /api/reviews": visit.addReview,
+
+	"GET /clearance":        behindChallenge(plainPage("clearance", "Clearance")),
+	"GET /api/clearance":    behindChallenge(visit.clearanceAPI),
+	"POST " + challengePath: visit.passChallenge,
+}
+
+func plainPage(name, title string) func(visit) {
+	return func(v visit) { v.page(name, title, nil) }
 }
 
 // New returns a site in its original design, with its original data.
@@ -70,40 +93,37 @@ func New() *Site {
 	s.mux.Handle("GET /static/", http.FileServerFS(files))
 	s.mux.Handle("GET /sitekit/", http.StripPrefix("/sitekit", http.FileServerFS(sitekit.Files)))
 	for pattern, handle := range routes {
-		s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { handle(visit{s.current(), s, w, r}) })
+		s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { visit{s.current(), s, w, r}.serve(handle) })
 	}
 	return s
 }
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
 
-// ChangeData replaces a quarter of the listed records, or all of them, and adds
-// a few. The design stays, and old products and articles keep their own pages.
-func (s *Site) ChangeData(all bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.state.data = partlyNew
-	if all {
-		s.state.data = allNew
+// serve runs a route's handler, unless something stands in front of the whole site.
+func (v visit) serve(handle func(visit)) {
+	switch {
+	case v.owner == parked:
+		v.page("parked", "This domain is for sale", nil)
+	case v.challenged && v.r.URL.Path != challengePath:
+		behindChallenge(handle)(v)
+	default:
+		handle(v)
 	}
-}
-
-func (s *Site) current() state {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.state
 }
 
 func (v visit) arg(name string) string { return v.r.FormValue(name) }
 func (v visit) number(name string) int { return sitekit.Int(v.arg(name)) }
 func (v visit) json(value any)         { sitekit.JSON(v.w, value) }
+func (v visit) redirect(path string)   { http.Redirect(v.w, v.r, path, http.StatusSeeOther) }
 func (v visit) noSuchAPI()             { sitekit.Fail(v.w, http.StatusNotFound, "not found") }
 
 func (v visit) page(name, title string, data row) { v.answer(http.StatusOK, name, title, data) }
 func (v visit) noSuchPage()                       { v.answer(http.StatusNotFound, "missing", "Page not found", nil) }
 
 func (v visit) answer(status int, name, title string, data row) {
-	page := sitekit.Render(pages(), name, row{"Name": name, "Title": title, "Design": v.design, "Query": v.arg("q")}.With(data))
+	common := row{"Name": name, "Title": title, "Design": v.design, "Query": v.arg("q"), "Brand": brands[v.owner]}
+	page := sitekit.Render(pages(), name, common.With(data))
 	if v.design == hashedClasses {
 		page = hashClasses(page)
 	}

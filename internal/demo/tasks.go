@@ -10,13 +10,6 @@ func (s *Site) Tasks() []Task { return s.current().data.tasks() }
 const noMatch = `men's "best" ${x} \ 東京`
 
 func (e edition) tasks() []Task {
-	datesAsShown := func(query string) []row {
-		posts := e.searchPosts(query)
-		for _, post := range posts {
-			post["date"] = post.Shown("date")
-		}
-		return posts
-	}
 	return []Task{
 		Task{
 			ID: "shop-search", Goal: "Search the shop's products by name.", Path: "/shop", Source: "api",
@@ -33,8 +26,33 @@ func (e edition) tasks() []Task {
 		Task{
 			ID: "journal-list", Goal: "Search the journal's articles by title.", Path: "/journal", Source: "dom",
 			Steps: []string{`type "Search the journal" "knots"`, "press Enter"}, Params: []Pair{{"query", "knots"}},
-		}.Answered("title author topic date", datesAsShown, "tides", "beginner's", "part", noMatch),
+		}.Answered("title author topic date", e.searchPosts, "tides", "beginner's", "part", noMatch),
 		articleTask(),
+		Task{
+			ID: "shop-orders", Goal: "Search my orders by product.", Path: "/orders", Source: "api",
+			Login: &Login{"/login", []string{`type "Username" "` + Username + `"`, `type "Password" "` + Password + `"`, "press Enter", `wait "Signed in as"`}},
+			Steps: []string{`type "Search your orders" "rope"`, "press Enter"}, Params: []Pair{{"query", "rope"}},
+		}.Answered("number item status total", e.searchOrders, "kettle", "e", noMatch),
+		Task{
+			ID: "shop-deals", Goal: "Search the current deals.", Path: "/deals", Source: "intercept",
+			Steps: []string{`type "Search products" "anchor"`, "press Enter"}, Params: []Pair{{"query", "anchor"}},
+		}.Answered("sku name price", e.deals, "kettle", "Skipper's", noMatch),
+		Task{
+			ID: "shop-department", Goal: "List the products of a department.", Path: "/departments", Source: "api",
+			Steps: []string{`select "Department" "Cabin"`, `click "Show"`}, Params: []Pair{{"department", "Cabin"}},
+		}.Answered("sku name price", e.productsWith("category"), "Navigation", "Safety & rescue"),
+		Task{
+			ID: "shop-maker", Goal: "List the products of a maker.", Path: "/makers", Source: "api",
+			Steps: []string{`select "Maker" "Northlight"`, `click "Show"`}, Params: []Pair{{"maker", "Northlight"}},
+		}.Answered("sku name price", e.productsWith("maker"), "O'Dowd Brass", "海風工房"),
+		Task{
+			ID: "tide-readings", Goal: "List a tide gauge's readings.", Path: "/tides?station=Cork", Source: "api",
+			Params: []Pair{{"station", "Cork"}},
+		}.Answered("id time height", e.allReadings, "横浜", "Atlantis"),
+		Task{
+			ID: "shop-clearance", Goal: "List the products on clearance.", Path: "/clearance", Source: "api",
+			Login: &Login{"/clearance", []string{`click "I am a person"`, `wait "results"`}},
+		}.Answered("sku name price", func(string) []row { return e.clearance() }),
 	}
 }
 

@@ -1,4 +1,4 @@
-import { amount, el, find, formValues, onSubmit } from "../sitekit/dom.js";
+import { amount, el, find, formValues, get, onSubmit } from "../sitekit/dom.js";
 
 /** @typedef {import("../sitekit/dom.js").Row} Row */
 /** @typedef {{results: Row[], total: number, next?: unknown}} Listing */
@@ -11,6 +11,16 @@ import { amount, el, find, formValues, onSubmit } from "../sitekit/dom.js";
  */
 export function numbered(answer) {
   return { ...answer, next: answer.page * answer.pageSize < answer.total ? answer.page + 1 : null };
+}
+
+/**
+ * Loads numbered pages from an API that takes the form's fields as they are.
+ * @param {string} api
+ * @param {Record<string, string>} [headers]
+ * @returns {Load}
+ */
+export function listed(api, headers) {
+  return async (form, page = 1) => numbered(await get(api, { ...form, page }, headers));
 }
 
 /**

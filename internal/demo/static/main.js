@@ -1,5 +1,5 @@
-import { amount, el, find, get, tableRow } from "../sitekit/dom.js";
-import { browse, numbered, productCard, productLink } from "./browse.js";
+import { amount, digest, el, find, formValues, get, longDate, onSubmit, post, tableRow } from "../sitekit/dom.js";
+import { browse, listed, numbered, productCard, productLink } from "./browse.js";
 import { searchProducts } from "./search.js";
 
 /** @typedef {import("../sitekit/dom.js").Row} Row */
@@ -58,9 +58,42 @@ const pages = {
 
   "journal-app": () =>
     browse(
-      async ({ q }, page = 1) => numbered(await get("/api/journal", { q, page })),
-      (post) => el("li", {}, el("h3", {}, el("a", { href: `/journal/${post.slug}` }, post.title)), ...[post.author, post.topic, post.date].map((text) => el("p", {}, text))),
+      listed("/api/journal"),
+      ({ slug, title, author, topic, date }) =>
+        el("li", {}, el("h3", {}, el("a", { href: `/journal/${slug}` }, title)), ...[author, topic, date].map((text) => el("p", {}, text))),
     ),
+
+  orders: () =>
+    browse(
+      listed("/api/orders", { "X-CSRF-Token": find("meta[name=csrf-token]").getAttribute("content") ?? "" }),
+      (order) => tableRow(order.number, longDate(order.placed), order.item, order.status, `€${amount(order.total)}`),
+    ),
+
+  deals: () =>
+    browse(async ({ q }, page = 1) => {
+      const ts = Date.now();
+      return numbered(await get("/api/deals", { q, page, ts, sig: digest(["tern", q, page, ts].join("\n")) }));
+    }, productCard),
+
+  departments: () => browse(listed("/api/catalogue"), productCard),
+
+  async makers() {
+    const { makers } = await get("/api/makers");
+    find("select").append(...makers.map((/** @type {Row} */ maker) => el("option", { value: maker.name }, maker.name)));
+    await browse(listed("/api/catalogue"), productCard);
+  },
+
+  tides: () => browse(listed("/api/tides"), (reading) => tableRow(reading.id, reading.time, amount(reading.height), reading.note)),
+
+  clearance: () => browse(listed("/api/clearance"), productCard),
+
+  async reviews() {
+    onSubmit(async () => {
+      const { sku, stars, text } = formValues();
+      const answer = await post("/api/reviews", { sku, stars: Number(stars), text });
+      find("[role=status]").textContent = answer.error ?? `Thank you. Yours is review ${answer.review.id}.`;
+    });
+  },
 };
 
 void pages[document.body.dataset.page ?? ""]?.();

@@ -1,5 +1,5 @@
 import { get, post } from "../sitekit/dom.js";
-import { numbered } from "./browse.js";
+import { listed, numbered } from "./browse.js";
 
 /** @typedef {import("./browse.js").Load} Load */
 
@@ -11,8 +11,7 @@ const PRODUCTS = `query Products($text: String!, $after: String) {
   }
 }`;
 
-/** @type {Load} */
-const original = async ({ q }, page = 1) => numbered(await get("/api/search", { q, page }));
+const original = listed("/api/search");
 
 /**
  * @param {(row: Record<string, any>) => Record<string, any>} convert
@@ -29,8 +28,8 @@ function converted(convert) {
 const redesigned = {
   "renamed-keys": converted((row) => ({ sku: row.code, name: row.title, maker: row.brand, origin: row.madeIn, price: row.unitPrice })),
   "swapped-fields": converted((row) => ({ ...row, maker: row.origin, origin: row.maker })),
-  "moved-endpoint": async ({ q }, page = 1) => numbered(await get("/api/v2/catalogue/find", { q, page })),
-  "renamed-parameter": async ({ q }, page = 1) => numbered(await get("/api/search", { term: q, page })),
+  "moved-endpoint": listed("/api/v2/catalogue/find"),
+  "renamed-parameter": ({ q }, page) => original({ term: q }, page),
   async "new-wrapper"({ q }, page = 1) {
     const { data, meta } = await get("/api/search", { q, page });
     return numbered({ ...meta, results: data.hits.map((/** @type {any} */ hit) => hit.document) });
