@@ -1,0 +1,46 @@
+SHELL := bash
+# scripts/setup.sh puts here what the system lacks.
+export PATH := $(CURDIR)/.tools/node/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+# The tests under templates/skill run only once they are part of a skill.
+JS_TESTS = $(shell find templates -path templates/skill -prune -o -name '*.test.mjs' -print 2>/dev/null)
+
+.PHONY: build demo test lint lint-go lint-js dist bench clean
+
+build:
+	CGO_ENABLED=0 go build -o bin/forge ./cmd/forge
+
+demo: build
+	@scripts/setup.sh browser node
+	@if [ -t 0 ] && [ -t 1 ]; then bin/forge demo; else bin/forge demo --yes; fi
+
+test:
+	@scripts/setup.sh browser node xvfb packages
+	go test ./...
+	$(if $(JS_TESTS),node --test $(JS_TESTS))
+
+lint: lint-go lint-js
+
+lint-go:
+	@scripts/setup.sh golangci-lint=$(GOLANGCI_VERSION)
+	$(GOLANGCI) run
+
+lint-js:
+	@scripts/setup.sh node packages
+	eslint --max-warnings 0 .
+	tsc --checkJs
+
+dist:
+	scripts/dist.sh '$(VERSION)'
+
+bench: build
+	@scripts/setup.sh browser node packages
+	@failed=0; for script in scripts/bench/*.sh; do \
+		if [ -x "$$script" ]; then echo "== $$script"; "$$script" || failed=1; fi; \
+	done; exit $$failed
+
+clean:
+	rm -rf bin dist
