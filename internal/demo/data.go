@@ -3,6 +3,7 @@ package demo
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"skillforge/internal/demo/sitekit"
 )
@@ -39,8 +40,8 @@ func (e edition) posts() []row    { return e.rows(66, post) }
 
 // Records that have left the lists keep their own pages.
 var (
-	everyProduct = sitekit.Generate(2*newNumbers, product)
-	everyPost    = sitekit.Generate(2*newNumbers, post)
+	everyProduct = sync.OnceValue(func() []row { return sitekit.Generate(2*newNumbers, product) })
+	everyPost    = sync.OnceValue(func() []row { return sitekit.Generate(2*newNumbers, post) })
 )
 
 var (

@@ -6,7 +6,7 @@ func (e edition) searchPosts(query string) []row {
 	return sitekit.Project(sitekit.Search(e.posts(), "title", query), "slug", "title", "author", "topic", "date")
 }
 
-func postBySlug(slug string) []row { return sitekit.Where(everyPost, "slug", slug) }
+func postBySlug(slug string) []row { return sitekit.Where(everyPost(), "slug", slug) }
 
 func (v visit) journalPage() {
 	if v.design == htmlToAPI {

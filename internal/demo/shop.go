@@ -19,7 +19,7 @@ func (e edition) search(query string) []row {
 
 func (e edition) storesIn(region string) []row { return sitekit.Where(e.stores(), "region", region) }
 
-func productBySKU(sku string) []row { return sitekit.Where(everyProduct, "sku", sku) }
+func productBySKU(sku string) []row { return sitekit.Where(everyProduct(), "sku", sku) }
 
 func (v visit) shopPage() {
 	if v.design == apiToHTML {

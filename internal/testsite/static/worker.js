@@ -1,0 +1,3 @@
+self.addEventListener("message", async ({ data }) => {
+  self.postMessage(await (await fetch(data)).json());
+});
