@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -188,6 +189,10 @@ func (s *scanner) elements(noun string, read func(jsontext.Value) error) error {
 }
 
 func (s *scanner) entry(value jsontext.Value) error {
+	if len(value) > maxEntrySize/4 {
+		// Left to its own pace, the collector lets a run of huge entries double the peak.
+		defer runtime.GC()
+	}
 	wire := unmarshal[wireEntry](s, value)
 	if wire.Request.URL == "" {
 		s.warn("skipped, since it has no request URL")

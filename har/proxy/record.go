@@ -113,7 +113,7 @@ func (r *Recorder) forward(request *http.Request) *http.Response {
 	r.entries = append(r.entries, entry)
 	r.entriesMu.Unlock()
 
-	sent := &copiedBody{ReadCloser: request.Body}
+	sent := &copiedBody{ReadCloser: request.Body, length: request.ContentLength}
 	if request.ContentLength != 0 {
 		outgoing.Body = sent
 	}
@@ -137,7 +137,8 @@ func (r *Recorder) forward(request *http.Request) *http.Response {
 		finish(entry, sent)
 		return response
 	}
-	received := &copiedBody{ReadCloser: response.Body, whole: response.Body == http.NoBody}
+	received := &copiedBody{ReadCloser: response.Body, length: response.ContentLength}
+	received.whole = request.Method == http.MethodHead || response.StatusCode == http.StatusNotModified
 	received.onClose = sync.OnceFunc(func() {
 		var err error
 		if entry.Response.Body, err = received.content(entry.Response.Headers); err != nil {
@@ -188,6 +189,8 @@ func resourceType(headers http.Header) string {
 // copiedBody keeps what is read through it, up to just past the limit on a body.
 type copiedBody struct {
 	io.ReadCloser
+	// length is the declared length, or -1.
+	length  int64
 	onClose func()
 
 	mu    sync.Mutex
@@ -221,7 +224,7 @@ func (b *copiedBody) content(headers har.Headers) ([]byte, error) {
 		return nil, coding.ErrTooLarge
 	}
 	body, err := coding.Decode(b.copy, headers.Get("Content-Encoding"))
-	if !b.whole && !errors.Is(err, coding.ErrTooLarge) {
+	if !b.whole && int64(len(b.copy)) != b.length && !errors.Is(err, coding.ErrTooLarge) {
 		err = errors.New("the body had not ended when its connection closed; what had come is recorded")
 	}
 	return body, err

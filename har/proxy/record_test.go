@@ -67,11 +67,12 @@ func TestRecordDecodesBodies(t *testing.T) {
 		want := textOf(direct.Post(address, "text/plain", strings.NewReader("q=東京")))
 		contains(t, textOf(trusting(recorder).Post(address, "text/plain", strings.NewReader("q=東京"))), want)
 	}
+	contains(t, textOf(trusting(recorder).Head(site.URL)), "200")
 	log := recorder.Stop()
-	if len(log.Entries) != len(codings) {
-		t.Fatalf("%d entries", len(log.Entries))
+	if len(log.Entries) != len(codings)+1 || len(recorder.Misses()) > 0 {
+		t.Fatalf("%d entries, misses %q", len(log.Entries), recorder.Misses())
 	}
-	for _, entry := range log.Entries {
+	for _, entry := range log.Entries[:len(codings)] {
 		if got := fmt.Sprintf("%s>%s>%s", entry.Request.Body, entry.Response.Body, entry.Response.Error); got != "q=東京>found 1>" {
 			t.Errorf("%s: %q", entry.Request.URL, got)
 		}
