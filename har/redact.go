@@ -51,7 +51,11 @@ type redactor struct {
 	// sending is true within a request. There a credential's name can be trusted, while a
 	// response may use it for a label or for data, as in {"password": "Enter your password"}.
 	sending bool
+	// depth counts the URLs and JSON documents that the current value is inside.
+	depth int
 }
+
+const maxNestedValues = 8
 
 func (r *redactor) byName(log *Log) *Log {
 	out := &Log{}
@@ -84,6 +88,8 @@ func (r *redactor) learn(value string) {
 
 // field returns what to keep of a decoded value that has these names.
 func (r *redactor) field(value string, names ...string) string {
+	r.depth++
+	defer func() { r.depth-- }()
 	switch {
 	case value == "":
 		return value
@@ -95,6 +101,9 @@ func (r *redactor) field(value string, names ...string) string {
 	case r.sending && slices.Contains(r.known, value):
 		// This catches a password too plain to be searched for, under a name like "p".
 		return secret.Placeholder
+	case r.depth > maxNestedValues:
+		r.learnAssignments(value)
+		return value
 	case looksLikeJSON(value):
 		redacted, _ := r.json(value)
 		return redacted

@@ -73,6 +73,14 @@ func TestCodeAndDataAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestSecretInEndlesslyNestedURL(t *testing.T) {
+	nested := "http://a" + strings.Repeat("/?next=", 20000) + "/?token="
+	log := Redact(&Log{Entries: []*Entry{{Request: Request{URL: nested + "9f86d081884c7d65"}}}})
+	if got := log.Entries[0].Request.URL; got != nested+"REDACTED" {
+		t.Errorf("ends in %s", got[len(got)-30:])
+	}
+}
+
 func TestNoRecordedSecretSurvives(t *testing.T) {
 	quote := func(value string) string { return string(must(json.Marshal(value))) }
 	header := func(name, value string) Request { return Request{Headers: Headers{{name, value}}} }
