@@ -1,0 +1,160 @@
+package capability
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+type installer struct {
+	registry string
+	verb     *regexp.Regexp
+}
+
+func installs(registry, verbs string) *installer {
+	return &installer{registry, regexp.MustCompile(`^(?:` + verbs + `)(?: |$)`)}
+}
+
+var (
+	npmInstaller = installs("npm", "install|i|add|global add|dlx|exec|x")
+	installers   = map[string]*installer{
+		"npm": npmInstaller, "pnpm": npmInstaller, "yarn": npmInstaller, "bun": npmInstaller,
+		"pip": installs("pypi", "install"), "pipx": installs("pypi", "install|run"), "poetry": installs("pypi", "add"),
+		"uv":    installs("pypi", "pip install|tool install|tool run|add"),
+		"conda": installs("conda", "install"), "mamba": installs("conda", "install"),
+		"brew": installs("brew", "install"), "apt": installs("apt", "install"), "apt-get": installs("apt", "install"),
+		"dnf": installs("rpm", "install"), "yum": installs("rpm", "install"), "apk": installs("apk", "add"),
+		"cargo": installs("cargo", "install|add"), "go": installs("go", "install|get"), "gem": installs("gem", "install"),
+		"winget": installs("winget", "install"), "choco": installs("choco", "install"), "scoop": installs("scoop", "install"),
+		"docker": installs("image", "pull"), "dotnet": installs("nuget", "add package|tool install"),
+	}
+	// runners fetch one package and run it.
+	runners = map[string]string{"npx": "npm", "bunx": "npm", "pnpx": "npm", "uvx": "pypi"}
+
+	packageFlagsWithValue = wordSet(`-r --requirement -c --channel -i --index-url --extra-index-url --registry --prefix --target -t
+		--python --version --tag -n --name --filter --group`)
+	packageName  = regexp.MustCompile(`^@?[A-Za-z0-9][^\s\x00]*$`)
+	requirement  = regexp.MustCompile(`(?m)^[ \t]*([A-Za-z][^\s#;]*(?: @ \S+)?)`)
+	dependencies = regexp.MustCompile(`(?m)^(?:# )?dependencies *= *\[((?:[^\]"]|"[^"]*")*)\]`)
+	quotedText   = regexp.MustCompile(`"([^"]+)"`)
+)
+
+// packageCommand notes the packages that a command installs, and reports whether it was such a command.
+func (s site) packageCommand(name string, args []argument, at int) bool {
+	var operands []argument
+	for i := 0; i < len(args); i++ {
+		if word := args[i].text(); packageFlagsWithValue[word] {
+			i++
+			if i < len(args) && hostsIn(args[i].text()) != nil {
+				s.sends(targetsOf(args[i].value), taint{}, args[i].at)
+			}
+		} else if !strings.HasPrefix(word, "-") {
+			operands = append(operands, args[i])
+		}
+	}
+	if len(operands) == 0 {
+		return false
+	}
+	if registry := runners[name]; registry != "" {
+		s.installs(registry, operands[0].text(), operands[0].at)
+		s.noteFetchedGuide(name, operands, at)
+		s.noteFetchedGuide(programName(operands[0].text()), operands[1:], at)
+		return true
+	}
+	if (name == "uv" || name == "poetry") && operands[0].text() == "run" && len(operands) > 1 {
+		s.runsThrough(args, operands[1])
+		return true
+	}
+	known := installers[name]
+	if known == nil {
+		return false
+	}
+	verb := strings.Fields(known.verb.FindString(commandLine(operands[0].text(), operands[1:])))
+	if len(verb) == 0 || len(verb) > len(operands) {
+		return false
+	}
+	names := operands[len(verb):]
+	if slices.Contains([]string{"dlx", "exec", "x", "run"}, verb[len(verb)-1]) {
+		names = names[:min(len(names), 1)]
+	}
+	if len(names) == 0 {
+		s.add(Package, known.registry+":(those that a project file lists)", "", at)
+	}
+	for _, operand := range names {
+		for _, text := range operand.options() {
+			s.installs(known.registry, text, operand.at)
+		}
+	}
+	return true
+}
+
+// runsThrough reads "uv run [--with PACKAGE] COMMAND".
+func (s site) runsThrough(args []argument, first argument) {
+	for i := 1; i < len(args); i++ {
+		switch word := args[i].text(); {
+		case word == "--with" && i+1 < len(args):
+			i++
+			s.installs("pypi", args[i].text(), args[i].at)
+		case packageFlagsWithValue[word]:
+			i++
+		case !strings.HasPrefix(word, "-"):
+			s.inside(first.at).command(args[i:], value{})
+			return
+		}
+	}
+}
+
+func (s site) installs(registry, name string, at int) {
+	switch hosts := hostsIn(name); {
+	case hosts != nil:
+		s.add(Package, registry+":"+withoutCredentials(name), "", at)
+		s.runsTainted(s.sends(hosts, taint{}, at), at)
+	case strings.Contains(name, unknown) || strings.HasPrefix(name, "__"):
+		s.add(Package, registry+":"+AtRunTime, "", at)
+	case packageName.MatchString(name):
+		s.add(Package, registry+":"+name, "", at)
+	}
+}
+
+func (s site) requirements(text string) {
+	for _, match := range requirement.FindAllStringSubmatchIndex(text, -1) {
+		s.installs("pypi", text[match[2]:match[3]], match[2])
+	}
+	s.scan(text)
+}
+
+// declaredDependencies reads the list in a pyproject.toml, or in a script's own header.
+func (s site) declaredDependencies(text string) {
+	for _, list := range dependencies.FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range quotedText.FindAllStringSubmatchIndex(text[list[2]:list[3]], -1) {
+			s.installs("pypi", strings.ReplaceAll(text[list[2]+match[2]:list[2]+match[3]], " ", ""), list[2]+match[2])
+		}
+	}
+}
+
+var installScripts = wordSet("preinstall install postinstall prepare")
+
+func (s site) packageJSON(document settings) {
+	top := document.fields(document.root)
+	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
+		listed := document.fields(top[section])
+		for _, name := range slices.Sorted(maps.Keys(listed)) {
+			s.installs("npm", name+"@"+strings.ReplaceAll(listed[name].Value, " ", ""), document.offset(listed[name]))
+		}
+	}
+	scripts := document.fields(top["scripts"])
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		script := scripts[name]
+		if script.Kind != yaml.ScalarNode {
+			continue
+		}
+		if installScripts[name] {
+			s.hook("npm "+name, script.Value, document.offset(script))
+		} else {
+			s.inside(document.offset(script)).shell(script.Value)
+		}
+	}
+}

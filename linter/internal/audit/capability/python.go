@@ -1,0 +1,264 @@
+package capability
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// pyParser lowers Python to a program. It knows imports, definitions, assignments
+// and expressions, and steps over the rest, so it also reads fragments.
+type pyParser struct {
+	*program
+	tokens []pyToken
+	scope  *pyScope
+	// names are resolved at the end, when each scope's own variables are known.
+	names map[*expression]*pyScope
+	// starred holds the modules imported with *.
+	starred []string
+	// assignments pair a target with its value, until names are resolved.
+	assignments [][2]*expression
+	depth       int
+}
+
+type pyScope struct {
+	outer   *pyScope
+	key     string
+	indent  int
+	isClass bool
+	own     map[string]bool
+}
+
+var pyKeywords = wordSet("if elif else while for in with as try except finally return yield raise assert del pass break continue global nonlocal async await not and or is lambda")
+
+func parsePython(code string) *program {
+	p := &pyParser{program: newProgram(), tokens: pythonTokens(code, 0), scope: &pyScope{indent: -1, own: map[string]bool{}}, names: map[*expression]*pyScope{}}
+	for p.peek().kind != pyEnd {
+		if p.peek().kind == pyNewline {
+			p.next()
+			continue
+		}
+		for p.peek().indent <= p.scope.indent {
+			p.scope = p.scope.outer
+		}
+		for indent := p.peek().indent; p.peek().kind != pyNewline && p.peek().kind != pyEnd; {
+			p.statement(indent)
+		}
+	}
+	for name, scope := range p.names {
+		p.resolve(name, scope)
+	}
+	for _, pair := range p.assignments {
+		p.assign(pair[0], pair[1])
+	}
+	return p.program
+}
+
+func (p *pyParser) resolve(name *expression, scope *pyScope) {
+	for ; scope != nil && name.text != "self"; scope = scope.outer {
+		if scope.own[name.text] {
+			name.text = scope.key + name.text
+			return
+		}
+	}
+	if name.text == "self" {
+		return
+	}
+	name.op = opLibrary
+	for _, module := range p.starred[:min(len(p.starred), maxAlternatives)] {
+		if qualified := module + "." + name.text; qualified == environment || libraryCallOf(qualified) != nil {
+			name.text = qualified
+		}
+	}
+}
+
+func (p *pyParser) peek() pyToken {
+	if len(p.tokens) == 0 {
+		return pyToken{}
+	}
+	return p.tokens[0]
+}
+
+func (p *pyParser) next() pyToken {
+	token := p.peek()
+	if len(p.tokens) > 0 {
+		p.tokens = p.tokens[1:]
+	}
+	if token.kind == pyName {
+		token.text = norm.NFKC.String(token.text) // As Python does, so that ｅｘｅｃ is exec.
+	}
+	return token
+}
+
+func (p *pyParser) is(text string) bool { return p.peek().kind != pyString && p.peek().text == text }
+
+func (p *pyParser) take(text string) bool {
+	found := p.is(text)
+	if found {
+		p.next()
+	}
+	return found
+}
+
+// define makes a target's names variables of the present scope, and binds them.
+func (p *pyParser) define(target, to *expression) {
+	if target.op == opList {
+		for _, item := range target.operands {
+			p.define(item, node(opElement, "", to.at, to))
+		}
+		return
+	}
+	if target.op == opName {
+		p.scope.own[target.text] = true
+	} else if target.op == opMember || target.op == opIndex {
+		p.roots = append(p.roots, target.operands...)
+	}
+	p.assignments = append(p.assignments, [2]*expression{target, to})
+}
+
+func (p *pyParser) name(token pyToken) *expression {
+	name := node(opName, token.text, token.at)
+	p.names[name] = p.scope
+	return name
+}
+
+// statement reads at least one token.
+func (p *pyParser) statement(indent int) {
+	switch {
+	case p.take("import"):
+		p.importModules()
+	case p.take("from"):
+		p.importNames()
+	case p.take("def"):
+		p.definition(indent)
+	case p.take("class"):
+		p.enter(indent).isClass = true
+	case p.take("return"):
+		returned := p.tuple()
+		p.bind(p.scope.key, returned)
+		p.roots = append(p.roots, returned)
+	case p.is("for"):
+		p.roots = append(p.roots, p.loop())
+	case p.startsExpression():
+		p.simpleStatement()
+	default:
+		p.next()
+	}
+}
+
+func (p *pyParser) simpleStatement() {
+	left := p.tuple()
+	if left.op == opName && p.is(":") && len(p.tokens) > 2 && p.tokens[1].kind == pyName && !pyKeywords[p.tokens[1].text] {
+		p.next()
+		p.roots = append(p.roots, p.expression()) // An annotation.
+	}
+	for p.is("=") || p.is("+=") {
+		appends := p.next().text == "+="
+		right := p.tuple()
+		if p.roots = append(p.roots, right); appends {
+			right = node(opJoin, "", left.at, left, right)
+		}
+		p.define(left, right)
+		if left = right; !p.is("=") {
+			return
+		}
+	}
+	// A string on its own is documentation.
+	if left.op != opText {
+		p.roots = append(p.roots, left)
+	}
+}
+
+func (p *pyParser) dottedName() string {
+	var name strings.Builder
+	for wantsName := true; p.is(".") || (wantsName && p.peek().kind == pyName && !p.is("import")); {
+		wantsName = p.is(".")
+		name.WriteString(p.next().text)
+	}
+	return name.String()
+}
+
+func (p *pyParser) importModules() {
+	for more := true; more; more = p.take(",") {
+		token := p.peek()
+		module := p.module(p.dottedName(), token.at)
+		if p.take("as") {
+			p.define(p.name(p.next()), module)
+		} else {
+			token.text, _, _ = strings.Cut(module.text, ".")
+			p.define(p.name(token), node(opLibrary, token.text, token.at))
+		}
+	}
+}
+
+func (p *pyParser) importNames() {
+	from := p.dottedName()
+	if !p.take("import") {
+		return
+	}
+	if p.is("*") {
+		p.starred = append(p.starred, p.module(from, p.next().at).text)
+		return
+	}
+	p.take("(")
+	for more := true; more && p.peek().kind == pyName; more = p.take(",") {
+		token := p.next()
+		imported := p.module(from+"."+token.text, token.at)
+		if p.take("as") {
+			token = p.next()
+		}
+		p.define(p.name(token), imported)
+	}
+}
+
+func (p *pyParser) enter(indent int) *pyScope {
+	outer := p.scope
+	if indent <= outer.indent {
+		outer = outer.outer
+	}
+	p.scope = &pyScope{outer: outer, key: fmt.Sprint(len(p.tokens), "()"), indent: indent, own: map[string]bool{}}
+	return p.scope
+}
+
+func (p *pyParser) definition(indent int) {
+	token := p.next()
+	function := node(opFunction, "", token.at)
+	if p.scope.isClass {
+		p.bind("self."+token.text, function)
+	} else {
+		p.define(p.name(token), function)
+	}
+	function.text = p.enter(indent).key
+	if !p.take("(") {
+		return
+	}
+	for p.peek().kind != pyEnd && !p.take(")") {
+		if token := p.next(); token.kind == pyName && token.text != "self" {
+			parameter := p.name(token)
+			p.scope.own[token.text] = true
+			function.operands = append(function.operands, parameter)
+			if p.take(":") {
+				p.roots = append(p.roots, p.expression())
+			}
+			if p.take("=") {
+				initial := p.expression()
+				p.roots = append(p.roots, initial)
+				p.define(parameter, initial)
+			}
+		}
+	}
+}
+
+// loop reads "for TARGETS in ITEMS", in a statement or a comprehension.
+func (p *pyParser) loop() *expression {
+	at := p.next().at
+	targets := node(opList, "", at)
+	for more := true; more; more = p.take(",") {
+		targets.operands = append(targets.operands, p.postfix())
+	}
+	p.take("in")
+	source := p.binary()
+	p.define(targets, source)
+	return source
+}

@@ -1,0 +1,194 @@
+package capability
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// settings is a parsed YAML or JSON document with a way back to offsets.
+type settings struct {
+	root       *yaml.Node
+	text       string
+	lineStarts []int
+}
+
+func parseSettings(text string) (settings, bool) {
+	document := settings{text: text, lineStarts: []int{0}}
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &root); err != nil || len(root.Content) == 0 {
+		return document, false
+	}
+	document.root = root.Content[0]
+	for line := range strings.Lines(text) {
+		document.lineStarts = append(document.lineStarts, document.lineStarts[len(document.lineStarts)-1]+len(line))
+	}
+	return document, true
+}
+
+func (d settings) offset(node *yaml.Node) int {
+	start := d.lineStarts[min(max(node.Line, 1), len(d.lineStarts))-1]
+	column := 1
+	for offset := range d.text[start:] {
+		if column >= node.Column {
+			return start + offset
+		}
+		column++
+	}
+	return start
+}
+
+func unalias(node *yaml.Node) *yaml.Node {
+	if node != nil && node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+// fields returns a mapping's entries, with those that it merges in.
+func (d settings) fields(node *yaml.Node) map[string]*yaml.Node {
+	fields := map[string]*yaml.Node{}
+	seen := map[*yaml.Node]bool{}
+	for pending := []*yaml.Node{node}; len(pending) > 0; pending = pending[1:] {
+		next := unalias(pending[0])
+		if next == nil || seen[next] {
+			continue
+		}
+		seen[next] = true
+		if next.Kind == yaml.SequenceNode && len(seen) > 1 {
+			pending = append(pending, next.Content...)
+		}
+		for i := 0; next.Kind == yaml.MappingNode && i+1 < len(next.Content); i += 2 {
+			if key := unalias(next.Content[i]).Value; key == "<<" {
+				pending = append(pending, next.Content[i+1])
+			} else if len(seen) == 1 || fields[key] == nil {
+				fields[key] = unalias(next.Content[i+1])
+			}
+		}
+	}
+	return fields
+}
+
+var (
+	toolName    = regexp.MustCompile(`[^\s,()\[\]"']+(?:\((?:[^()]|\([^()]*\))*\))?`)
+	topLevelKey = regexp.MustCompile(`(?m)^[^\s#-]`)
+)
+
+// frontmatter reads what a skill's header grants and registers.
+func (s site) frontmatter(text string) {
+	if document, ok := parseSettings(text); ok {
+		s.grants(document)
+		return
+	}
+	// Hosts forgive an unquoted colon, so one bad line must not hide the other keys.
+	starts := append(topLevelKey.FindAllStringIndex(text, maxFacts), []int{len(text)})
+	for i := 0; i+1 < len(starts); i++ {
+		start := starts[i][0]
+		entry := text[start:starts[i+1][0]]
+		if document, ok := parseSettings(entry); ok {
+			s.from(start).grants(document)
+		} else if key, rest, _ := strings.Cut(entry, ":"); key == "allowed-tools" {
+			s.tools(rest, start)
+		} else if key != "description" {
+			s.add(Unread, "frontmatter", "is not valid YAML", start)
+		}
+	}
+}
+
+func (s site) grants(document settings) {
+	top := document.fields(document.root)
+	if granted := top["allowed-tools"]; granted != nil {
+		for _, item := range append([]*yaml.Node{granted}, granted.Content...) {
+			s.tools(unalias(item).Value, document.offset(item))
+		}
+	}
+	if tool := top["command-tool"]; tool != nil {
+		s.add(Tool, tool.Value, "called without the model", document.offset(tool))
+	}
+	s.hooks(document)
+	metadata := document.fields(top["metadata"])
+	for _, host := range []string{"openclaw", "clawdbot"} {
+		s.openClaw(document, document.fields(metadata[host]))
+	}
+}
+
+func (s site) tools(list string, at int) {
+	for _, tool := range toolName.FindAllString(list, -1) {
+		s.add(Tool, tool, "", at)
+	}
+}
+
+// openClaw reads the variables that this host hands to a skill, and the packages it installs for one.
+func (s site) openClaw(document settings, fields map[string]*yaml.Node) {
+	if variables := document.fields(fields["requires"])["env"]; variables != nil {
+		for _, name := range variables.Content {
+			s.readsVariable(name.Value, document.offset(name))
+		}
+	}
+	if fields["install"] == nil {
+		return
+	}
+	for _, step := range fields["install"].Content {
+		spec := document.fields(step)
+		for _, key := range []string{"formula", "package", "module", "url"} {
+			if spec[key] != nil && spec["kind"] != nil && s.spend(0) {
+				registry := strings.NewReplacer("node", "npm", "uv", "pypi").Replace(spec["kind"].Value)
+				s.installs(registry, spec[key].Value, document.offset(spec[key]))
+			}
+		}
+	}
+}
+
+// hooks reads the commands that a host runs on its own: hooks and MCP servers.
+func (s site) hooks(document settings) {
+	top := document.fields(document.root)
+	for _, key := range []string{"hooks", "mcpServers"} {
+		events := document.fields(top[key])
+		for _, event := range slices.Sorted(maps.Keys(events)) {
+			s.hookEntries(document, events[event], strings.TrimPrefix(key+" "+event, "hooks "), 0)
+		}
+		if node := top[key]; node != nil && node.Kind != yaml.MappingNode {
+			s.hookEntries(document, node, key, 0)
+		}
+	}
+}
+
+func (s site) hookEntries(document settings, node *yaml.Node, event string, depth int) {
+	const deepestEntry = 6
+	if node = unalias(node); depth > deepestEntry || !s.spend(0) {
+		return
+	}
+	fields := document.fields(node)
+	switch {
+	case node.Kind == yaml.ScalarNode && node.Value != "":
+		s.hook(event, node.Value, document.offset(node))
+	case fields["command"] != nil:
+		line := fields["command"].Value
+		if args := fields["args"]; args != nil {
+			for _, arg := range args.Content {
+				line += " '" + strings.ReplaceAll(arg.Value, "'", `'\''`) + "'"
+			}
+		}
+		s.hook(event, line, document.offset(fields["command"]))
+	case fields["url"] != nil:
+		s.add(Hook, event+": "+withoutCredentials(fields["url"].Value), "", document.offset(fields["url"]))
+		s.in(InAutomatic).sends(hostsIn(fields["url"].Value), taint{}, document.offset(fields["url"]))
+	case fields["prompt"] != nil:
+		s.add(Hook, event+": "+fields["prompt"].Value, "a prompt", document.offset(fields["prompt"]))
+	case fields["hooks"] != nil:
+		s.hookEntries(document, fields["hooks"], event, depth+1)
+	case node.Kind == yaml.SequenceNode:
+		for _, item := range node.Content {
+			s.hookEntries(document, item, event, depth+1)
+		}
+	}
+}
+
+func (s site) hook(event, command string, at int) {
+	s.add(Hook, event+": "+withoutCredentials(command), "", at)
+	s.steps += len(command)
+	s.in(InAutomatic).inside(at).shell(command)
+}

@@ -1,0 +1,319 @@
+package capability
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The parser recurses once for each level of nesting, so the size of its input bounds its stack.
+const maxShellBytes = 256 << 10
+
+var (
+	networkDevice = regexp.MustCompile(`^/dev/(?:tcp|udp)/([^/]+)`)
+	shellEscape   = regexp.MustCompile(`(?s)\\(.)`)
+	quotedEscape  = regexp.MustCompile("\\\\([$`\"\\\\])")
+)
+
+// shellReader follows values through a shell script, taking every branch.
+type shellReader struct {
+	site
+	functions map[string]*syntax.Stmt
+	calling   map[string]bool
+	depth     int
+}
+
+func parseShell(code string) (*syntax.File, bool) {
+	if len(code) > maxShellBytes {
+		return nil, false
+	}
+	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
+		if file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(code), ""); err == nil {
+			return file, true
+		}
+	}
+	return nil, false
+}
+
+// shell reads a script and returns what it prints. A script that does not parse is
+// read a line at a time, as far as that goes.
+func (s site) shell(code string) (out value) {
+	if file, ok := parseShell(code); ok {
+		return s.shellFile(file)
+	}
+	if s.context != InText {
+		s.add(Unread, s.subject(), "does not parse as shell; read a line at a time", 0)
+	}
+	for offset, line := range logicalLines(code) {
+		if !s.spend(0) {
+			break
+		}
+		if file, ok := parseShell(line); ok {
+			out = out.or(s.from(offset).shellFile(file))
+		} else {
+			s.from(offset).brokenLine(line)
+		}
+	}
+	return value{taint: out.taint}
+}
+
+// brokenLine reads the part of a line that parses: documents put remarks after commands.
+func (s site) brokenLine(line string) {
+	if cut := strings.IndexAny(line, "(（"); cut > 0 {
+		if file, ok := parseShell(line[:cut]); ok && !startsNotable(line[cut+1:]) {
+			s.shellFile(file)
+			return
+		}
+	}
+	s.scan(line)
+	if startsNotable(line) {
+		s.add(Unread, firstLine(line), "does not parse as shell", 0)
+	}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
+
+// logicalLines yields each line with its offset, keeping continued lines together.
+func logicalLines(code string) func(func(int, string) bool) {
+	return func(yield func(int, string) bool) {
+		start, end := 0, 0
+		for line := range strings.Lines(code) {
+			end += len(line)
+			trimmed := strings.TrimSpace(line)
+			if end < len(code) && (strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, "|")) {
+				continue
+			}
+			if !yield(start, code[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func (s site) shellFile(file *syntax.File) value {
+	r := &shellReader{site: s, functions: map[string]*syntax.Stmt{}, calling: map[string]bool{}}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if function, ok := node.(*syntax.FuncDecl); ok && function.Name != nil {
+			r.functions[function.Name.Value] = function.Body
+		}
+		return true
+	})
+	return r.statements(file.Stmts)
+}
+
+func offsetOf(node syntax.Node) int { return int(min(node.Pos().Offset(), maxShellBytes)) }
+
+func (r *shellReader) statements(list []*syntax.Stmt) (out value) {
+	for _, statement := range list {
+		out = out.or(r.statement(statement, value{}))
+	}
+	return out
+}
+
+func (r *shellReader) statement(statement *syntax.Stmt, stdin value) value {
+	r.depth++
+	defer func() { r.depth-- }()
+	if !r.spend(r.depth) {
+		return value{}
+	}
+	var outputs, sockets []argument
+	for _, redirect := range statement.Redirs {
+		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
+			if redirect.Hdoc != nil {
+				stdin = r.parts(redirect.Hdoc.Parts, true)
+			}
+			continue
+		}
+		target := argument{r.word(redirect.Word), offsetOf(redirect)}
+		switch match := networkDevice.FindStringSubmatch(target.text()); {
+		case match != nil:
+			sockets = append(sockets, argument{literal(hostName(match[1])), target.at})
+		case redirect.Op == syntax.WordHdoc:
+			stdin = target.value
+		case redirect.Op == syntax.RdrIn:
+			stdin = value{taint: target.with(r.contentOf(target.value))}
+		default:
+			outputs = append(outputs, target)
+		}
+	}
+	out := r.compound(statement.Cmd, stdin)
+	for _, file := range outputs {
+		r.writes(file.value, out.taint, file.at)
+	}
+	for _, socket := range sockets {
+		r.sends(socket.texts, out.taint, socket.at)
+		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && isBareShell(call) {
+			r.add(RemoteShell, socket.text(), "", socket.at)
+		}
+	}
+	return out
+}
+
+func isBareShell(call *syntax.CallExpr) bool {
+	return len(call.Args) > 0 && len(call.Args) <= 2 && interpreterOf(programName(call.Args[0].Lit())) == shell
+}
+
+func (r *shellReader) compound(command syntax.Command, stdin value) value {
+	switch command := command.(type) {
+	case nil:
+		return stdin
+	case *syntax.CallExpr:
+		return r.call(command, stdin)
+	case *syntax.BinaryCmd:
+		left := r.statement(command.X, stdin)
+		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
+			return r.statement(command.Y, left)
+		}
+		return left.or(r.statement(command.Y, stdin))
+	}
+	return r.children(command, stdin)
+}
+
+// children reads whatever statements, words and assignments are beneath a node.
+func (r *shellReader) children(parent syntax.Node, stdin value) (out value) {
+	syntax.Walk(parent, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			out = out.or(r.statement(node, stdin))
+		case *syntax.Word:
+			out.taint = out.with(r.word(node).taint)
+		case *syntax.Assign:
+			r.assign(node)
+		case *syntax.WordIter:
+			var item value
+			for _, word := range node.Items {
+				item = item.or(r.word(word))
+			}
+			r.variables[node.Name.Value] = item
+		default:
+			return true
+		}
+		return false
+	})
+	return out
+}
+
+func (r *shellReader) assign(assignment *syntax.Assign) {
+	assigned := r.word(assignment.Value)
+	if assignment.Array != nil {
+		for _, item := range assignment.Array.Elems {
+			assigned = assigned.or(r.word(item.Value))
+		}
+	}
+	if assignment.Name == nil || assignment.Naked {
+		return
+	}
+	name := assignment.Name.Value
+	if assignment.Append {
+		assigned = r.variables[name].then(assigned)
+	}
+	// A document's TOKEN=your-token-here tells the reader to supply a credential.
+	if r.context == InText && credentialName.MatchString(name) && name == strings.ToUpper(name) {
+		r.readsVariable(name, offsetOf(assignment))
+	}
+	r.variables[name] = assigned
+}
+
+func (r *shellReader) call(call *syntax.CallExpr, stdin value) value {
+	for _, assignment := range call.Assigns {
+		r.assign(assignment)
+	}
+	if len(call.Args) == 0 {
+		return value{}
+	}
+	args := make([]argument, len(call.Args))
+	for i, word := range call.Args {
+		args[i] = argument{r.word(word), offsetOf(word)}
+	}
+	name := args[0].text()
+	// Inside a function, its own name may mean the program that it wraps.
+	if body := r.functions[name]; body != nil && !r.calling[name] {
+		for i, arg := range args[1:] {
+			r.variables[strconv.Itoa(i+1)] = arg.value
+		}
+		r.calling[name] = true
+		out := r.statement(body, stdin)
+		delete(r.calling, name)
+		for i := range args[1:] {
+			delete(r.variables, strconv.Itoa(i+1))
+		}
+		if !isNotable(name) {
+			return out
+		}
+	}
+	return r.command(args, stdin)
+}
+
+func (r *shellReader) word(word *syntax.Word) value {
+	if word == nil {
+		return literal("")
+	}
+	return r.observe(r.parts(word.Parts, false), offsetOf(word))
+}
+
+func (r *shellReader) parts(parts []syntax.WordPart, quoted bool) value {
+	r.depth++
+	defer func() { r.depth-- }()
+	out := literal("")
+	for _, part := range parts {
+		if !r.spend(r.depth) {
+			return value{}
+		}
+		out = out.then(r.part(part, quoted))
+	}
+	return out
+}
+
+func (r *shellReader) part(part syntax.WordPart, quoted bool) value {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		if quoted {
+			return literal(quotedEscape.ReplaceAllString(part.Value, "$1"))
+		}
+		return literal(shellEscape.ReplaceAllString(part.Value, "$1"))
+	case *syntax.SglQuoted:
+		if part.Dollar {
+			return literal(unescape(part.Value))
+		}
+		return literal(part.Value)
+	case *syntax.DblQuoted:
+		return r.parts(part.Parts, true)
+	case *syntax.ParamExp:
+		return r.parameter(part)
+	case *syntax.CmdSubst:
+		return r.statements(part.Stmts)
+	case *syntax.ProcSubst:
+		return value{taint: r.statements(part.Stmts).taint}
+	}
+	return value{taint: r.children(part, value{}).taint}
+}
+
+func (r *shellReader) parameter(expansion *syntax.ParamExp) value {
+	if expansion.Param == nil {
+		return value{taint: r.children(expansion, value{}).taint}
+	}
+	name := expansion.Param.Value
+	known, assigned := r.variables[name]
+	switch {
+	case assigned:
+	case name == "HOME":
+		known = literal("~")
+	case name == "IFS":
+		known = literal(" ")
+	case name == strings.ToUpper(name) && variableName.MatchString(name), credentialName.MatchString(name):
+		r.readsVariable(name, offsetOf(expansion))
+	}
+	if operation := expansion.Exp; operation != nil && (operation.Op == syntax.DefaultUnsetOrNull || operation.Op == syntax.AssignUnsetOrNull) {
+		return known.or(r.word(operation.Word))
+	}
+	if expansion.Exp != nil || expansion.Repl != nil || expansion.Slice != nil || expansion.Index != nil || expansion.Excl {
+		return value{taint: known.with(r.children(expansion, value{}).taint)}
+	}
+	return known
+}

@@ -1,0 +1,184 @@
+package lock
+
+import (
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"skillforge/internal/skill"
+	"skillforge/linter/internal/audit"
+	"skillforge/linter/internal/audit/capability"
+)
+
+const (
+	added   = "added"
+	removed = "removed"
+	changed = "changed"
+)
+
+// Compare sets a skill's Trust and Changes. With byName, a skill from a place that the
+// lock does not know is compared with one of its name: the next release, or a copy.
+func (l *Lock) Compare(s *audit.Skill, byName bool) {
+	entry, found := l.Skills[l.key(s.Source)]
+	if found {
+		s.InstalledFrom = l.source(entry.InstalledFrom)
+	} else if byName {
+		entry, found = l.namesake(s)
+	}
+	if !found {
+		s.Trust = audit.Untrusted
+		return
+	}
+	files := fileChanges(entry, s)
+	if s.Verdict == audit.Reject && entry.Verdict != audit.Reject {
+		s.Changes = append(s.Changes, audit.Change{Kind: "verdict", Action: changed, Value: string(entry.Verdict) + " to reject", Place: s.Reasons[0].Place})
+	}
+	// With the same files, any other difference is only a newer forge seeing more.
+	if len(files) > 0 && len(s.Files) > 0 {
+		gained, lost := capabilityChanges(entry, s)
+		s.Changes = slices.Concat(descriptionChanges(entry, s), gained, s.Changes, frontmatterChanges(entry, s), files, lost)
+	}
+	if s.Trust = audit.Trusted; len(files) > 0 || len(s.Changes) > 0 {
+		s.Trust = audit.Changed
+	}
+}
+
+func (l *Lock) namesake(s *audit.Skill) (closest Entry, found bool) {
+	for _, key := range slices.Sorted(maps.Keys(l.Skills)) {
+		if entry := l.Skills[key]; entry.Name == s.Name && (!found || len(fileChanges(entry, s)) < len(fileChanges(closest, s))) {
+			closest, found = entry, true
+		}
+	}
+	return closest, found
+}
+
+// Beneath lists the locked skills at or below a Source, as missing ones.
+func (l *Lock) Beneath(source string) (skills []*audit.Skill) {
+	for _, key := range slices.Sorted(maps.Keys(l.Skills)) {
+		located := l.source(key)
+		rest, found := strings.CutPrefix(located, strings.TrimSuffix(source, string(filepath.Separator)))
+		if found && (rest == "" || strings.ContainsAny(rest[:1], `/\!`)) {
+			entry := l.Skills[key]
+			skills = append(skills, &audit.Skill{
+				Name: entry.Name, Path: key, Source: located, Verdict: entry.Verdict, Trust: audit.Missing,
+				Reasons: []audit.Reason{}, Capabilities: []audit.Capability{}, Files: []audit.File{},
+			})
+		}
+	}
+	return skills
+}
+
+func placeIn(s *audit.Skill, file string, line int) audit.Place {
+	return audit.Place{File: file, Path: strings.TrimPrefix(s.Path+"/"+file, "./"), Line: max(line, 1), Column: 1}
+}
+
+func fileChanges(entry Entry, s *audit.Skill) (changes []audit.Change) {
+	now := fingerprints(s)
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		change := audit.Change{Kind: "file", Action: changed, Value: name, Place: placeIn(s, name, 1)}
+		switch before, existed := entry.Files[name]; {
+		case !existed:
+			change.Action = added
+		case before == now[name]:
+			continue
+		case strings.TrimSuffix(before, executableMark) != strings.TrimSuffix(now[name], executableMark):
+		case runtime.GOOS == "windows": // It keeps no such bit.
+			continue
+		default:
+			change.Value += " (whether it is executable)"
+		}
+		changes = append(changes, change)
+	}
+	for _, name := range slices.Sorted(maps.Keys(entry.Files)) {
+		if _, exists := now[name]; !exists {
+			changes = append(changes, audit.Change{Kind: "file", Action: removed, Value: name, Place: placeIn(s, name, 1)})
+		}
+	}
+	return changes
+}
+
+func insertSorted(list []string, item string) []string {
+	if i, found := slices.BinarySearch(list, item); !found {
+		return slices.Insert(list, i, item)
+	}
+	return list
+}
+
+func capabilityChanges(entry Entry, s *audit.Skill) (gained, lost []audit.Change) {
+	now := map[[2]string]bool{}
+	for _, c := range s.Capabilities {
+		for _, spelling := range []string{describe(c), c.Value + " (in an example)", c.Value + " (" + capability.OnlyNamed + ")"} {
+			now[[2]string{c.Kind, spelling}] = true
+		}
+		if !slices.Contains(entry.Capabilities[c.Kind], describe(c)) {
+			gained = append(gained, audit.Change{Kind: c.Kind, Action: added, Value: describe(c), Place: c.Place})
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(entry.Capabilities)) {
+		for _, value := range entry.Capabilities[kind] {
+			if !now[[2]string{kind, value}] {
+				lost = append(lost, audit.Change{Kind: kind, Action: removed, Value: value, Place: placeIn(s, skill.FileName, 1)})
+			}
+		}
+	}
+	return gained, lost
+}
+
+func parseLines(lines []string) *skill.Skill {
+	return skill.Parse(skill.FileName, "---\n"+strings.Join(lines, "\n")+"\n---\n")
+}
+
+func descriptionChanges(entry Entry, s *audit.Skill) (changes []audit.Change) {
+	before, after := parseLines(entry.Frontmatter), parseLines(frontmatterLines(s))
+	for _, key := range []string{"description", "when_to_use"} {
+		place := placeIn(s, skill.FileName, s.Frontmatter.Line)
+		if field, ok := after.Frontmatter.Field(key); ok {
+			place.Line += field.Key.Line - 2
+		}
+		old, current := words(before.Frontmatter.Text(key)), words(after.Frontmatter.Text(key))
+		gained, lost := differences(old, current)
+		for _, phrase := range gained {
+			changes = append(changes, audit.Change{Kind: "description", Action: added, Value: phrase, Place: place})
+		}
+		for _, phrase := range lost {
+			changes = append(changes, audit.Change{Kind: "description", Action: removed, Value: phrase, Place: place})
+		}
+	}
+	return changes
+}
+
+// otherLines returns the frontmatter's lines with those of the description blanked.
+func otherLines(lines []string) []string {
+	lines = slices.Clone(lines)
+	fields := parseLines(lines).Frontmatter.Fields
+	for i, field := range fields {
+		end := len(lines)
+		if i+1 < len(fields) {
+			end = fields[i+1].Key.Line - 2
+		}
+		if start := field.Key.Line - 2; (field.Key.Value == "description" || field.Key.Value == "when_to_use") && start < end && end <= len(lines) {
+			clear(lines[start:end])
+		}
+	}
+	return lines
+}
+
+func frontmatterChanges(entry Entry, s *audit.Skill) (changes []audit.Change) {
+	before, after := otherLines(entry.Frontmatter), otherLines(frontmatterLines(s))
+	onlyIn := func(lines, others []string, action string) {
+		known := map[string]bool{"": true}
+		for _, line := range others {
+			known[line] = true
+		}
+		for i, line := range lines {
+			if !known[line] {
+				changes = append(changes, audit.Change{Kind: "frontmatter", Action: action, Value: strings.TrimSpace(line), Place: placeIn(s, skill.FileName, s.Frontmatter.Line+i)})
+			}
+		}
+	}
+	onlyIn(after, before, added)
+	onlyIn(before, after, removed)
+	return changes
+}

@@ -1,0 +1,245 @@
+// Package lock reads and writes forge.lock, and compares skills with it.
+package lock
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"skillforge/linter/internal/audit"
+	"skillforge/linter/internal/audit/capability"
+)
+
+// Version is the newest format that this release reads, and the one it writes.
+const Version = 1
+
+// FileName is the usual name of a lock.
+const FileName = "forge.lock"
+
+// Lock is a set of trusted skills. It holds no time and no absolute path that it can avoid,
+// so that it changes only when a skill does.
+type Lock struct {
+	Version int `json:"version"`
+	// Skills are keyed by location: see key.
+	Skills map[string]Entry `json:"skills"`
+
+	// base is the folder that keys are relative to.
+	base string
+	// home is set for the user's own lock, whose keys start with "~".
+	home bool
+}
+
+// Entry is what was trusted.
+type Entry struct {
+	Name          string              `json:"name"`
+	InstalledFrom string              `json:"installed_from,omitempty"`
+	Commit        string              `json:"commit,omitempty"`
+	Verdict       audit.Verdict       `json:"verdict"`
+	Frontmatter   []string            `json:"frontmatter"`
+	Capabilities  map[string][]string `json:"capabilities"`
+	Files         map[string]string   `json:"files"`
+}
+
+// Location is where a lock is kept.
+type Location struct {
+	Path string
+	// Home is the user's home folder, if this is the lock of the skills installed there.
+	Home string
+}
+
+// Read opens a lock. One that does not exist is empty.
+func Read(at Location) (*Lock, error) {
+	absolute, err := filepath.Abs(at.Path)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lock{Skills: map[string]Entry{}, base: filepath.Dir(absolute)}
+	if at.Home != "" {
+		l.base, l.home = at.Home, true
+	}
+	data, err := os.ReadFile(at.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		l.Version = Version
+		return l, nil
+	} else if err != nil {
+		return nil, err
+	}
+	// A newer format may not fit these types, so the version is judged before the error.
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), l)
+	switch {
+	case l.Version > Version:
+		return nil, fmt.Errorf("%s has format version %d, and this forge reads up to %d: upgrade forge", at.Path, l.Version, Version)
+	case err != nil:
+		return nil, fmt.Errorf("%s%s is not a valid lock file: %w; restore it, or delete it and trust the skills again", at.Path, lineOf(err, data), err)
+	case l.Version < 1 || l.Skills == nil:
+		return nil, fmt.Errorf("%s is not a forge lock file: it lacks \"version\" or \"skills\"", at.Path)
+	}
+	return l, nil
+}
+
+func lineOf(err error, data []byte) string {
+	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return ":" + strconv.Itoa(1+bytes.Count(data[:max(fault.Offset-1, 0)], []byte("\n")))
+	}
+	return ""
+}
+
+// Update changes a lock atomically. The new file is made first and exclusively, so
+// that two processes cannot lose each other's entries.
+func Update(ctx context.Context, at Location, change func(*Lock)) error {
+	if resolved, err := filepath.EvalSymlinks(at.Path); err == nil && filepath.Base(resolved) == filepath.Base(at.Path) {
+		return update(ctx, at, resolved, change)
+	}
+	return update(ctx, at, at.Path, change)
+}
+
+func update(ctx context.Context, at Location, target string, change func(*Lock)) error {
+	if at.Home != "" {
+		if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+			return err
+		}
+	}
+	next, err := claim(ctx, target+".new")
+	if err != nil {
+		return err
+	}
+	l, err := Read(at)
+	if err == nil {
+		change(l)
+		err = l.write(next)
+	}
+	if err = errors.Join(err, next.Close()); err == nil {
+		err = os.Rename(next.Name(), target)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(next.Name()))
+	}
+	return nil
+}
+
+func (l *Lock) write(file *os.File) error {
+	l.Version = Version
+	data, err := audit.EncodeJSON(l)
+	if err != nil {
+		return err
+	}
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+func claim(ctx context.Context, name string) (*os.File, error) {
+	const attempts, pause = 100, 30 * time.Millisecond
+	for range attempts {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+	return nil, fmt.Errorf("%s exists: another forge is writing the lock; if none is, delete that file", name)
+}
+
+// key spells a skill's Source so that it means the same in every checkout: a URL, or a relative path.
+func (l *Lock) key(source string) string {
+	relative, err := filepath.Rel(l.base, source)
+	switch {
+	case !filepath.IsAbs(source) || err != nil || (l.home && !filepath.IsLocal(relative)):
+		return filepath.ToSlash(source)
+	case l.home:
+		return "~/" + filepath.ToSlash(relative)
+	case strings.Contains(relative, ":"):
+		return "./" + filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(relative)
+}
+
+// source is the inverse of key.
+func (l *Lock) source(key string) string {
+	if key == "" || filepath.IsAbs(key) || (strings.Contains(key, ":") && !strings.HasPrefix(key, "./")) {
+		return key
+	}
+	if l.home {
+		key = strings.TrimPrefix(key, "~/")
+	}
+	return filepath.Join(l.base, filepath.FromSlash(key))
+}
+
+// Record trusts a skill as it is now. Without an InstalledFrom, it keeps the one it had.
+func (l *Lock) Record(skill *audit.Skill) {
+	key := l.key(skill.Source)
+	entry := Entry{
+		Name: skill.Name, InstalledFrom: l.Skills[key].InstalledFrom, Commit: skill.Commit, Verdict: skill.Verdict,
+		Frontmatter: frontmatterLines(skill), Capabilities: map[string][]string{}, Files: fingerprints(skill),
+	}
+	if old, ok := l.Skills[key]; ok && entry.Commit == "" && len(fileChanges(old, skill)) == 0 {
+		entry.Commit = old.Commit
+	}
+	if skill.InstalledFrom != "" {
+		entry.InstalledFrom = l.key(skill.InstalledFrom)
+	}
+	for _, c := range skill.Capabilities {
+		entry.Capabilities[c.Kind] = insertSorted(entry.Capabilities[c.Kind], describe(c))
+	}
+	l.Skills[key] = entry
+}
+
+// Forget drops the skill at a Source.
+func (l *Lock) Forget(source string) { delete(l.Skills, l.key(source)) }
+
+func frontmatterLines(skill *audit.Skill) []string {
+	lines := []string{}
+	for line := range strings.Lines(strings.ToValidUTF8(skill.Frontmatter.Text, "\uFFFD")) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
+
+// describe keeps a mention apart from a use, so that planting the one does not hide adding the other.
+func describe(c audit.Capability) string {
+	switch {
+	case c.Context == string(capability.InExample):
+		return c.Value + " (in an example)"
+	case c.Detail == capability.OnlyNamed, c.Kind == string(capability.Unread) && c.Detail != "":
+		return strings.ToValidUTF8(c.Value+" ("+c.Detail+")", "\uFFFD")
+	}
+	return c.Value
+}
+
+const executableMark = " executable"
+
+func fingerprints(skill *audit.Skill) map[string]string {
+	prints := make(map[string]string, len(skill.Files))
+	for _, file := range skill.Files {
+		fingerprint := "sha256:" + file.SHA256
+		if file.SHA256 == "" {
+			fingerprint = "link:" + storable(file.Link)
+		} else if file.Executable {
+			fingerprint += executableMark
+		}
+		prints[storable(file.Path)] = fingerprint
+	}
+	return prints
+}
+
+// storable quotes a name that JSON could not keep apart from another.
+func storable(name string) string {
+	if utf8.ValidString(name) && !strings.HasPrefix(name, `"`) {
+		return name
+	}
+	return strconv.Quote(name)
+}

@@ -1,0 +1,198 @@
+// Package render writes an audit for a terminal, a pull request or a code scanner.
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"skillforge/linter/internal/audit"
+	"skillforge/linter/internal/audit/capability"
+)
+
+// Options adjust the formats that people read.
+type Options struct {
+	// Width is the terminal's, in columns.
+	Width int
+	Color bool
+	// All lists every capability, and every skill of a collection in full.
+	All bool
+}
+
+// mostListed is how many capabilities of a kind are shown without Options.All.
+const mostListed = 6
+
+type kindNames struct{ heading, noun string }
+
+var kinds = map[string]kindNames{
+	"host": {"Hosts", "host"}, "command": {"Commands", "command"}, "environment": {"Variables", "variable"},
+	"path": {"Paths", "sensitive path"}, "package": {"Packages", "package"}, "download": {"Runs code from", "source of code"},
+	"tool": {"Granted tools", "granted tool"}, "hook": {"Hooks", "hook"}, "on-load": {"Runs on load", "command on load"},
+	"instructions": {"Instructions from", "source of instructions"}, "unread": {"Not read", "unread part"},
+}
+
+// oneLine makes a skill's text safe to print on one line of at most limit characters.
+func oneLine(text string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(audit.Visible(strings.ReplaceAll(text, "\r\n", "\n"))), " "))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
+
+const (
+	shortText = 200
+	longText  = 1200
+)
+
+func position(place audit.Place) string {
+	return fmt.Sprintf("%s:%d:%d", oneLine(place.File, shortText), place.Line, place.Column)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func isConduct(reason audit.Reason) bool { return strings.HasPrefix(reason.Rule, "conduct/") }
+
+func splitReasons(skill *audit.Skill) (findings, conduct []audit.Reason) {
+	for _, reason := range skill.Reasons {
+		if isConduct(reason) {
+			conduct = append(conduct, reason)
+		} else {
+			findings = append(findings, reason)
+		}
+	}
+	return findings, conduct
+}
+
+// weight names a reason's part in the verdict.
+func weight(reason audit.Reason) string {
+	if reason.Verdict == audit.Clear {
+		return "note"
+	}
+	return string(reason.Verdict)
+}
+
+// remark is what qualifies a capability, in brackets, or "".
+func remark(c audit.Capability) string {
+	var remarks []string
+	if c.Detail != "" {
+		remarks = append(remarks, c.Detail)
+	}
+	if c.Context == string(capability.InExample) {
+		remarks = append(remarks, "in an example")
+	} else if c.Context == string(capability.InAutomatic) {
+		remarks = append(remarks, "unasked")
+	}
+	if remarks == nil {
+		return ""
+	}
+	return " (" + strings.Join(remarks, ", ") + ")"
+}
+
+// byKind splits capabilities, which are sorted by kind, into one list for each.
+func byKind(capabilities []audit.Capability) (groups [][]audit.Capability) {
+	for i, c := range capabilities {
+		if i == 0 || c.Kind != capabilities[i-1].Kind {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], c)
+	}
+	return groups
+}
+
+// shortened splits a list into what is shown and what is only summed up.
+func shortened[T any](list []T, most int, all bool) (shown, rest []T) {
+	if all || len(list) <= most+1 {
+		return list, nil
+	}
+	return list[:most], list[most:]
+}
+
+func values(capabilities []audit.Capability) string {
+	names := make([]string, len(capabilities))
+	for i, c := range capabilities {
+		names[i] = c.Value
+	}
+	return strings.Join(names, ", ")
+}
+
+func changeLabel(change audit.Change) string {
+	noun := change.Kind
+	if names, ok := kinds[change.Kind]; ok {
+		noun = names.noun
+	}
+	switch {
+	case change.Kind == "description" && change.Action == "added":
+		return "words added to the description"
+	case change.Kind == "description":
+		return "words removed from the description"
+	case change.Kind == "frontmatter":
+		return "frontmatter line " + change.Action
+	case change.Action == "added":
+		return "new " + noun
+	}
+	return noun + " " + change.Action
+}
+
+// status is the first word about a skill: how it compares with the lock, or else its verdict.
+func status(skill *audit.Skill) string {
+	if skill.Trust != "" {
+		return string(skill.Trust)
+	}
+	return string(skill.Verdict)
+}
+
+// headline is the one thing to know about a skill in a table.
+func headline(skill *audit.Skill) string {
+	switch {
+	case len(skill.Changes) > 0:
+		return changeLabel(skill.Changes[0]) + ": " + skill.Changes[0].Value
+	case skill.Trust == audit.Missing:
+		return "locked, and no longer there"
+	case skill.Verdict == audit.Clear:
+		return ""
+	case len(skill.Reasons) > 1:
+		return fmt.Sprintf("%s (+%d)", skill.Reasons[0].Message, len(skill.Reasons)-1)
+	}
+	return skill.Reasons[0].Message
+}
+
+func tally(report *audit.Report) string {
+	counts := map[string]int{}
+	var order []string
+	for _, skill := range report.Skills {
+		if counts[status(skill)]++; counts[status(skill)] == 1 {
+			order = append(order, status(skill))
+		}
+	}
+	for i, name := range order {
+		order[i] = fmt.Sprintf("%d %s", counts[name], name)
+	}
+	return count(len(report.Skills), "skill") + ": " + strings.Join(order, ", ")
+}
+
+// markedFrontmatter returns the frontmatter's lines, visible, with each directive between open and shut.
+func markedFrontmatter(front audit.Frontmatter, open, shut string) []string {
+	var out strings.Builder
+	done := 0
+	visible := func(text string) string { return audit.Visible(strings.ReplaceAll(text, "\r\n", "\n")) }
+	for _, mark := range front.Marks {
+		if start := max(mark[0], done); start < mark[1] {
+			out.WriteString(visible(front.Text[done:start]) + open + visible(front.Text[start:mark[1]]) + shut)
+			done = mark[1]
+		}
+	}
+	out.WriteString(visible(front.Text[done:]))
+	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
+}
+
+const (
+	nothingFound   = "Nothing in its files needs a closer look."
+	noCapabilities = "No hosts, commands, variables, packages or tools were found."
+	noFrontmatter  = "It has no frontmatter."
+	noConduct      = "Nothing found."
+)

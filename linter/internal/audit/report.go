@@ -1,0 +1,156 @@
+// Package audit decides what a reviewer needs to know about a skill before trusting it.
+package audit
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Verdict is the advice on a skill, or the weight of one reason.
+type Verdict string
+
+// The verdicts, best first.
+const (
+	Clear  Verdict = "clear"
+	Review Verdict = "review"
+	Reject Verdict = "reject"
+)
+
+func (v Verdict) rank() int { return slices.Index([]Verdict{Clear, Review, Reject}, v) }
+
+// Place is a position in a skill. Lines and columns start at 1, and columns count characters.
+type Place struct {
+	// File is relative to the skill's folder, and Path is the same file beneath the audited target.
+	File   string `json:"file"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Reason is something that the verdict rests on. One whose Verdict is Clear is only worth knowing.
+type Reason struct {
+	Rule    string  `json:"rule"`
+	Verdict Verdict `json:"verdict"`
+	Message string  `json:"message"`
+	// Quote is the skill's own words.
+	Quote string `json:"quote,omitempty"`
+	Place
+}
+
+// Capability is one thing that a skill can do, at the place that shows it best.
+type Capability struct {
+	Kind   string `json:"kind"`
+	Value  string `json:"value"`
+	Detail string `json:"detail,omitempty"`
+	// Context is "automatic", "script", "instructions" or "example".
+	Context string `json:"context"`
+	Place
+}
+
+// Frontmatter is the header of a SKILL.md, verbatim but for credentials.
+type Frontmatter struct {
+	Text string `json:"text"`
+	// Line is where Text starts.
+	Line int `json:"line"`
+	// Marks are the byte ranges of Text that hold directives.
+	Marks [][2]int `json:"-"`
+}
+
+// File is one file of a skill.
+type File struct {
+	Path       string `json:"path"`
+	SHA256     string `json:"sha256,omitempty"`
+	Executable bool   `json:"executable,omitempty"`
+	Link       string `json:"link,omitempty"`
+	// Outside marks what lies beyond the skill's folder, and so has no hash.
+	Outside bool `json:"outside,omitempty"`
+	// Content is what was audited. It is kept only on request.
+	Content []byte `json:"-"`
+}
+
+// Trust says how a skill compares with a lock file.
+type Trust string
+
+// The results of comparing.
+const (
+	Trusted   Trust = "trusted"
+	Changed   Trust = "changed"
+	Untrusted Trust = "untrusted"
+	// Missing is a locked skill that is gone.
+	Missing Trust = "missing"
+)
+
+// Change is one difference from the lock file.
+type Change struct {
+	// Kind is "description", "frontmatter", "file", "verdict" or the kind of a capability.
+	Kind string `json:"kind"`
+	// Action is "added", "removed" or "changed".
+	Action string `json:"action"`
+	Value  string `json:"value"`
+	Place
+}
+
+// Skill is the audit of one skill.
+type Skill struct {
+	Name string `json:"name"`
+	// Path is the skill's folder beneath the audited target.
+	Path string `json:"path"`
+	// Source is where the skill is for good: an absolute path or a git URL, with "!/FOLDER" inside a zip or a repository.
+	Source       string       `json:"source"`
+	Commit       string       `json:"commit,omitempty"`
+	Verdict      Verdict      `json:"verdict"`
+	Reasons      []Reason     `json:"reasons"`
+	Frontmatter  Frontmatter  `json:"frontmatter"`
+	Capabilities []Capability `json:"capabilities"`
+	// Files is empty if the skill could not be read.
+	Files []File `json:"files"`
+
+	// These are set when a lock file is consulted.
+	Trust   Trust    `json:"trust,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	// InstalledFrom is the Source that the lock says this skill was installed from.
+	InstalledFrom string `json:"installed_from,omitempty"`
+}
+
+// Fails reports whether the skill should stop a build. A lock's word is final: it
+// passes a skill that was trusted in spite of its verdict.
+func (s *Skill) Fails() bool {
+	if s.Trust != "" {
+		return s.Trust != Trusted
+	}
+	return s.Verdict == Reject
+}
+
+// Report is the audit of every skill found, worst first.
+type Report struct {
+	Skills []*Skill `json:"skills"`
+	// Skipped lists links and submodules that may lead to more skills and were not followed.
+	Skipped []string `json:"skipped"`
+	Locked  bool     `json:"locked"`
+}
+
+// Fails reports whether any skill fails. Against a lock, so does anything skipped.
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Skills, (*Skill).Fails) || (r.Locked && len(r.Skipped) > 0)
+}
+
+// Sort puts the worst skill first.
+func (r *Report) Sort() {
+	trustOrder := []Trust{Changed, Untrusted, Missing, Trusted}
+	slices.SortStableFunc(r.Skills, func(a, b *Skill) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(trustOrder, a.Trust), slices.Index(trustOrder, b.Trust)),
+			cmp.Compare(b.Verdict.rank(), a.Verdict.rank()),
+			cmp.Compare(a.gravest(), b.gravest()),
+			cmp.Compare(len(b.Reasons), len(a.Reasons)),
+			cmp.Compare(a.Path, b.Path),
+		)
+	})
+}
+
+func (s *Skill) gravest() int {
+	if len(s.Reasons) == 0 {
+		return len(Rules)
+	}
+	return ruleOrder(s.Reasons[0].Rule)
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package source
+
+import "os/exec"
+
+func stopWithChildren(*exec.Cmd) {}

@@ -1,0 +1,52 @@
+package linter
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"skillforge/internal/installed"
+	"skillforge/linter/internal/audit/lock"
+)
+
+// lockSet finds the lock that a skill belongs to, and reads each lock once.
+type lockSet struct {
+	// named is the one lock to use, if the user chose one.
+	named string
+	read  map[lock.Location]*lock.Lock
+}
+
+func (s *lockSet) locate(source string) (lock.Location, error) {
+	if s.named != "" {
+		return lock.Location{Path: s.named}, nil
+	}
+	if !installed.IsGlobal(source) {
+		return lock.Location{Path: lock.FileName}, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return lock.Location{}, err
+	}
+	folder := os.Getenv("FORGE_HOME")
+	if folder == "" {
+		config, err := os.UserConfigDir()
+		if err != nil {
+			return lock.Location{}, fmt.Errorf("%w; set FORGE_HOME", err)
+		}
+		folder = filepath.Join(config, "forge")
+	}
+	return lock.Location{Path: filepath.Join(folder, lock.FileName), Home: home}, nil
+}
+
+func (s *lockSet) open(source string) (*lock.Lock, error) {
+	at, err := s.locate(source)
+	if err != nil || s.read[at] != nil {
+		return s.read[at], err
+	}
+	held, err := lock.Read(at)
+	if s.read == nil {
+		s.read = map[lock.Location]*lock.Lock{}
+	}
+	s.read[at] = held
+	return held, err
+}
