@@ -1,0 +1,123 @@
+package recipe
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const largestFile = 2 << 20
+
+const heading = "# The recipe for this skill. After editing it, run: forge build\n"
+
+// Load reads and checks the recipe in a file.
+func Load(path string) (*Recipe, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > largestFile {
+		return nil, fmt.Errorf("%s: a recipe may be at most 2 MB", path)
+	}
+	return Parse(path, data)
+}
+
+// Parse reads and checks a recipe. Each fault is reported as name:line: cause.
+func Parse(name string, data []byte) (*Recipe, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(data, &root); err != nil {
+		return nil, syntaxError(name, err)
+	}
+	var head struct{ Version int }
+	if err := root.Decode(&head); err != nil {
+		return nil, syntaxError(name, err)
+	}
+	if head.Version > Version {
+		return nil, fmt.Errorf("%s: this recipe has version %d, and this forge knows version %d: upgrade forge", name, head.Version, Version)
+	}
+
+	r := new(Recipe)
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(r); errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("%s: the recipe is empty", name)
+	} else if err != nil {
+		return nil, syntaxError(name, err)
+	}
+	var faults []error
+	for _, fault := range r.faults() {
+		faults = append(faults, fmt.Errorf("%s:%d: %s", name, lineOf(&root, fault.place), fault))
+	}
+	if len(faults) > 0 {
+		return nil, errors.Join(faults...)
+	}
+	return r, nil
+}
+
+// Marshal writes the recipe as forge.yaml.
+func (r *Recipe) Marshal() ([]byte, error) {
+	out := bytes.NewBufferString(heading)
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(r); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), encoder.Close()
+}
+
+var (
+	yamlLine   = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+	unknownKey = regexp.MustCompile(`field (\S+) not found in type .*`)
+	wrongType  = regexp.MustCompile("cannot unmarshal !!(\\w+)( `.*`)? into .*")
+)
+
+func syntaxError(name string, err error) error {
+	messages := []string{err.Error()}
+	if typeError, ok := errors.AsType[*yaml.TypeError](err); ok {
+		messages = typeError.Errors
+	}
+	for i, message := range messages {
+		at := yamlLine.FindStringSubmatch(message)
+		message = unknownKey.ReplaceAllString(message[len(at[0]):], `there is no key "$1" here`)
+		message = wrongType.ReplaceAllString(message, "this value$2 has the wrong type ($1)")
+		messages[i] = strings.TrimSuffix(name+":"+at[1], ":") + ": " + message
+	}
+	return errors.New(strings.Join(messages, "\n"))
+}
+
+// lineOf finds a place such as actions[0].name, or the nearest thing around it that the file has.
+func lineOf(node *yaml.Node, place string) int {
+	if len(node.Content) == 0 {
+		return 1
+	}
+	node = node.Content[0]
+	line := node.Line
+	for name := range strings.FieldsFuncSeq(place, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		var next *yaml.Node
+		if index, err := strconv.Atoi(name); err == nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
+			next, line = node.Content[index], node.Content[index].Line
+		}
+		for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+			if node.Content[i].Value == name {
+				next, line = node.Content[i+1], node.Content[i].Line
+			}
+		}
+		if next == nil {
+			break
+		}
+		node = next
+	}
+	return line
+}

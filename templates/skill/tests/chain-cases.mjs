@@ -1,0 +1,48 @@
+// The cases for an action that follows another. The second action always gives its recorded answer.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { loadExtractor } from "../scripts/lib/bundle.mjs";
+import { runChain } from "../scripts/lib/chain.mjs";
+import * as kit from "../scripts/lib/kit.mjs";
+import { browser, loadAction } from "./cases.mjs";
+import { answerFrom, recordedWorld } from "./recorded.mjs";
+
+/** @param {string} name */
+export async function chainCases(name) {
+  const chained = await loadExtractor(new URL(`../scripts/extractors/${name}.mjs`, import.meta.url));
+  const first = await loadAction(chained.action.chain?.first ?? "");
+  const then = await loadAction(chained.action.chain?.then ?? "");
+  const limit = Math.min(first.fixture.items.length, 3);
+
+  /** @param {boolean} failing Whether the last record cannot be followed. */
+  async function run(failing) {
+    const answer = answerFrom([...first.fixture.exchanges, ...then.fixture.exchanges]);
+    let left = limit;
+    const follow = (/** @type {any} */ record) => {
+      assert.deepEqual(Object.keys(chained.follow?.(record, kit) ?? {}).filter((key) => !(key in then.fixture.args)), []);
+      return failing && --left === 0 ? { gone: null } : then.fixture.args;
+    };
+    /** @type {any[]} */
+    const items = [];
+    const world = recordedWorld(first.fixture.now, answer, browser);
+    const extractors = [first.extractor, then.extractor];
+    const outcome = await runChain(extractors, { ...chained, follow }, first.fixture.args, world, { limit }, (found) => items.push(...found));
+    return { ...outcome, items };
+  }
+
+  test(`${name}: every record gives the arguments of the next action`, () => {
+    const values = first.fixture.items.flatMap((/** @type {any} */ record) => Object.values(chained.follow?.(record, kit) ?? {}));
+    assert.ok(values.length > 0 && values.every((/** @type {any} */ value) => value !== undefined));
+  });
+
+  test(`${name}: merges each record with what follows it`, async () => {
+    const found = then.extractor.action.single ? then.fixture.items[0] : { [then.extractor.action.name]: then.fixture.items };
+    const expected = first.fixture.items.slice(0, limit).map((/** @type {any} */ record) => ({ ...found, ...record }));
+    assert.deepEqual((await run(false)).items, expected);
+  });
+
+  test(`${name}: a record that cannot be followed makes the run partial`, async () => {
+    const { status, items } = await run(true);
+    assert.deepEqual([status, items.length, items.at(-1).error], ["partial", limit, "not_found"]);
+  });
+}
