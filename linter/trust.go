@@ -77,11 +77,8 @@ func recordSkills(held *lock.Lock, skills []*AuditedSkill, original *AuditedSkil
 	for _, skill := range skills {
 		if skill.Trust == Missing {
 			held.Forget(skill.Source)
-			continue
+		} else {
+			held.Record(skill, original)
 		}
-		if original != nil {
-			skill.InstalledFrom, skill.Commit = original.Source, original.Commit
-		}
-		held.Record(skill)
 	}
 }

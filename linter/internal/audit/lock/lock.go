@@ -179,18 +179,19 @@ func (l *Lock) source(key string) string {
 	return filepath.Join(l.base, filepath.FromSlash(key))
 }
 
-// Record trusts a skill as it is now. Without an InstalledFrom, it keeps the one it had.
-func (l *Lock) Record(skill *audit.Skill) {
+// Record trusts a skill as it is now. original, if not nil, is what it was just copied from.
+// A skill that has been edited stops being a copy, so that no update overwrites the edits.
+func (l *Lock) Record(skill, original *audit.Skill) {
 	key := l.key(skill.Source)
 	entry := Entry{
-		Name: skill.Name, InstalledFrom: l.Skills[key].InstalledFrom, Commit: skill.Commit, Verdict: skill.Verdict,
+		Name: skill.Name, Commit: skill.Commit, Verdict: skill.Verdict,
 		Frontmatter: frontmatterLines(skill), Capabilities: map[string][]string{}, Files: fingerprints(skill),
 	}
 	if old, ok := l.Skills[key]; ok && entry.Commit == "" && len(fileChanges(old, skill)) == 0 {
-		entry.Commit = old.Commit
+		entry.InstalledFrom, entry.Commit = old.InstalledFrom, old.Commit
 	}
-	if skill.InstalledFrom != "" {
-		entry.InstalledFrom = l.key(skill.InstalledFrom)
+	if original != nil {
+		entry.InstalledFrom, entry.Commit = l.key(original.Source), original.Commit
 	}
 	for _, c := range skill.Capabilities {
 		entry.Capabilities[c.Kind] = insertSorted(entry.Capabilities[c.Kind], describe(c))
