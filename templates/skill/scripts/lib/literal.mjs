@@ -73,8 +73,9 @@ export function parseLiteral(source, start) {
       while (!take(/\}/y)) {
         const text = take(quoted);
         const key = text ? unquote(text) : take(bareKey);
-        if (key === undefined) throw fail();
-        entries.push([key, take(/:/y) ? member(depth + 1) : skipCode()]);
+        if (key === undefined && !take(/\.\.\./y)) throw fail();
+        if (take(/:/y)) entries.push([key, member(depth + 1)]);
+        else skipCode();
         take(/,/y);
       }
       return Object.fromEntries(entries);

@@ -1,5 +1,7 @@
 // Writes a live page as HTML, so that extractors read rendered and served pages in the same way.
 
+const restoredMark = "forge-restored";
+
 /**
  * Copies a node as it is displayed: shadow roots, slots and same-origin frames become plain children.
  * @param {any} node
@@ -48,8 +50,13 @@ export function stillFor() {
 
 /** The page's local and session storage. */
 export function storageState() {
-  const itemsOf = (/** @type {Storage} */ area) => Object.entries(area).map(([name, value]) => ({ name, value }));
-  return { origin: location.origin, localStorage: itemsOf(localStorage), sessionStorage: itemsOf(sessionStorage) };
+  const itemsOf = (/** @type {Storage} */ area) => Object.entries(area).flatMap(([name, value]) => (name === restoredMark ? [] : { name, value }));
+  if (origin === "null") return { origin };
+  return { origin, localStorage: itemsOf(localStorage), sessionStorage: itemsOf(sessionStorage) };
+}
+
+export function whereabouts() {
+  return { url: location.href, title: document.title };
 }
 
 /**
@@ -58,8 +65,8 @@ export function storageState() {
  */
 export function restoreStorage(origins) {
   const stored = origins.find(({ origin }) => origin === location.origin);
-  if (!stored || sessionStorage.getItem("forge-restored")) return;
+  if (!stored || sessionStorage.getItem(restoredMark)) return;
   for (const { name, value } of stored.localStorage ?? []) localStorage.setItem(name, value);
   for (const { name, value } of stored.sessionStorage ?? []) sessionStorage.setItem(name, value);
-  sessionStorage.setItem("forge-restored", "1");
+  sessionStorage.setItem(restoredMark, "1");
 }

@@ -195,8 +195,7 @@ export class Tab {
     const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
     login.cookies = cookies.map((/** @type {any} */ { name, value, domain, path, expires, secure, httpOnly }) => ({ name, value, domain, path, expires, secure, httpOnly }));
     const stored = await this.tool("storageState");
-    if (!stored) return;
-    stored.sessionStorage = stored.sessionStorage.filter((/** @type {any} */ { name }) => name !== "forge-restored");
+    if (!stored?.localStorage) return;
     login.origins = [...login.origins.filter(({ origin }) => origin !== stored.origin), stored];
   }
 

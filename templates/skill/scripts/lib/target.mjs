@@ -137,7 +137,7 @@ function choose(option) {
 /**
  * Does the page's part of a step. It returns null while the target is missing, and otherwise where to click, if anywhere.
  * @param {string[]} step
- * @returns {{x?: number, y?: number} | null}
+ * @returns {{x?: number, y?: number, password?: boolean} | null}
  */
 export function prepareStep([verb, target, value]) {
   if (verb === "wait") return shows(target) ? {} : null;
@@ -154,7 +154,7 @@ export function prepareStep([verb, target, value]) {
   element.focus();
   if (element.select) element.select();
   else element.ownerDocument.getSelection().selectAllChildren(element);
-  return {};
+  return { password: element.type === "password" };
 }
 
 /** The text that a person can see, with the values of fields. */
@@ -198,7 +198,12 @@ export function prepareTurn(control, number) {
   return {};
 }
 
-/** The names of what can be clicked or typed into, to help when a step's target is missing. */
-export function targetNames() {
-  return [...new Set(deepAll(`${clickables}, ${typables}`).filter(isVisible).map((element) => namesOf(element)[0] ?? captionOf(element)))].filter(Boolean);
+/**
+ * What a step could name in place of its missing target.
+ * @param {string[]} step
+ */
+export function targetNames([verb, target]) {
+  const select = verb === "select" && /** @type {HTMLSelectElement | undefined} */ (findTarget(verb, target));
+  if (select) return [...select.options].map((option) => tidy(option.text));
+  return [...new Set(deepAll(verb === "type" ? typables : verb === "select" ? "select" : clickables).filter(isVisible).map((element) => namesOf(element)[0] ?? captionOf(element)))].filter(Boolean);
 }

@@ -1,0 +1,71 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"skillforge/templates"
+)
+
+// pageModules are the runtime's own, each after those that it imports, so that a step
+// means the same while recording as it will in the skill.
+var pageModules = []string{"fault", "dom", "control", "target", "snapshot"}
+
+var (
+	importLine   = regexp.MustCompile(`(?m)^import \{[^}]*\} from "[^"]+";`)
+	exportedName = regexp.MustCompile(`(?m)^export (?:async )?(?:function|const|class) (\w+)`)
+)
+
+// pageTools is an expression for everything that the page modules export.
+var pageTools = sync.OnceValue(func() string {
+	var source strings.Builder
+	for _, name := range pageModules {
+		module, err := fs.ReadFile(templates.Skill, "skill/scripts/lib/"+name+".mjs")
+		if err != nil {
+			panic(err)
+		}
+		source.Write(importLine.ReplaceAll(module, nil))
+	}
+	var names []string
+	for _, match := range exportedName.FindAllStringSubmatch(source.String(), -1) {
+		names = append(names, match[1])
+	}
+	body := strings.ReplaceAll(source.String(), "\nexport ", "\n")
+	return fmt.Sprintf("(() => {\n%s\nreturn { %s };\n})()", body, strings.Join(names, ", "))
+})
+
+func toolCall(name string, args ...any) (string, error) {
+	data, err := json.Marshal(append([]any{}, args...))
+	return fmt.Sprintf("(globalThis.forgeTools ??= %s).%s(...%s)", pageTools(), name, data), err
+}
+
+// Tool calls a function of the page modules, and decodes its result. It tries again while the page is navigating.
+func (s *Session) Tool(ctx context.Context, result any, name string, args ...any) error {
+	expression, err := toolCall(name, args...)
+	if err != nil {
+		return err
+	}
+	bounded, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	for attempt := 0; ; attempt++ {
+		value, err := s.evaluate(bounded, expression)
+		switch {
+		case err == nil && (result == nil || len(value) == 0):
+			return nil
+		case err == nil:
+			return json.Unmarshal(value, result)
+		case ctx.Err() == nil && bounded.Err() != nil:
+			return errors.New("the page does not respond")
+		case attempt == 10 || errors.Is(err, ErrClosed) || ctx.Err() != nil:
+			return err
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}

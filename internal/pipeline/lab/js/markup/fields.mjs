@@ -1,0 +1,196 @@
+// How to find one field inside a record, judged on the records beside it.
+import { afterLabel, attribute, cell, headings, isHighlight, labelled, ownText, text, tidy } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import { part } from "../../../../../templates/skill/scripts/lib/kit.mjs";
+import { cutOut, indexOfWords, shapeOf } from "./patterns.mjs";
+import { wordsOf } from "./selectors.mjs";
+
+/**
+ * @typedef {import("./sightings.mjs").Sighting} Sighting
+ * @typedef {{sibling?: number, column?: string, label?: string, css?: string, attribute?: string, own?: boolean, pattern?: string}} Locator
+ * @typedef {{locator: Locator, cost: number, node: Node}} Route
+ *
+ * @typedef {object} Context
+ * @property {import("./selectors.mjs").Namer} namer
+ * @property {Element} row The example's record.
+ * @property {Element[]} peers The other records.
+ * @property {number} span How many elements in a row make one record.
+ * @property {string[]} values
+ */
+
+const routesTried = 25;
+
+/**
+ * @param {Element} row
+ * @param {number} [count]
+ */
+export function siblingOf(row, count = 0) {
+  /** @type {Element | null | undefined} */
+  let element = row;
+  for (let step = 0; step < count; step++) element = element?.nextElementSibling;
+  return element ?? undefined;
+}
+
+/**
+ * @param {Element} row
+ * @param {Locator} locator
+ * @returns {any}
+ */
+function nodeAt(row, { sibling, column, label, css }) {
+  const start = siblingOf(row, sibling);
+  const holder = start && column ? cell(start, column) : label ? labelled(start, label) : start;
+  return (css ? holder?.querySelector?.(css) : holder) ?? undefined;
+}
+
+/**
+ * @param {Element} row
+ * @param {Locator} locator
+ */
+function valueAt(row, locator) {
+  const node = nodeAt(row, locator);
+  const whole = locator.attribute ? attribute(node, locator.attribute) : locator.own ? ownText(node) : text(node);
+  return locator.pattern ? part(whole, locator.pattern) : whole;
+}
+
+/**
+ * The label that stands before a node, if one does.
+ * @param {Node} node
+ * @param {Context} context
+ */
+function labelBefore(node, { values }) {
+  let label = node.previousSibling;
+  while (label && !(label instanceof Element && label.localName !== "br")) label = label.previousSibling;
+  const name = label && afterLabel(label) === node && text(label);
+  if (!label || !name || name.length > 40 || /\d{2}/.test(name) || values.some((value) => indexOfWords(name, value) >= 0)) return undefined;
+  const isPlain = label.matches("dt, th, label, strong, b, [class*=label], [class*=key], [class*=term]") || /[:：]$/.test(name);
+  const isPair = label.parentElement?.children.length === 2 && label.parentElement.parentElement?.children.length !== 1;
+  return isPlain || (isPair && !label.matches("a, h1, time")) ? { name, cost: isPlain ? 0.8 : 2.8 } : undefined;
+}
+
+/**
+ * The ways to reach an element from the record.
+ * @param {Element} element
+ * @param {Context} context
+ * @param {boolean} isText
+ * @returns {Route[]}
+ */
+function routesTo(element, context, isText) {
+  const { namer, row, span } = context;
+  const sibling = [...Array(span).keys()].find((count) => siblingOf(row, count)?.contains(element)) ?? 0;
+  const scope = siblingOf(row, sibling) ?? row;
+  /** @type {Route[]} */
+  const routes = [];
+  /** @type {(holder: Element, base: Locator, baseCost: number) => void} */
+  const addFrom = (holder, base, baseCost) => {
+    for (const { css, cost } of namer.pinpoint(element, holder).slice(0, routesTried)) {
+      routes.push({ locator: { sibling, ...base, css }, cost: baseCost + (holder === scope ? cost : css ? cost / 4 : 0), node: element });
+    }
+  };
+  addFrom(scope, {}, 0);
+  for (let holder = /** @type {Element | null} */ (element); holder && holder !== scope; holder = holder.parentElement) {
+    const names = holder.parentElement === scope && scope.localName === "tr" ? headings(scope) : [];
+    const column = names.find((name) => name && cell(scope, name) === holder);
+    if (column && !/\d{2}/.test(column) && names.lastIndexOf(column) === names.indexOf(column)) addFrom(holder, { column }, 1.2);
+    const label = labelBefore(holder, context);
+    if (label && labelled(scope, label.name) === holder) addFrom(holder, { label: label.name }, label.cost);
+  }
+  for (const node of isText ? element.childNodes : []) {
+    const label = node.nodeType === Node.TEXT_NODE && labelBefore(node, context);
+    if (label && labelled(scope, label.name) === node) routes.push({ locator: { sibling, label: label.name }, cost: label.cost - 1, node });
+  }
+  return routes;
+}
+
+/**
+ * The element, and those around it that add no text: in other records the value may lack its link or its emphasis.
+ * @param {Element} element
+ * @param {Context} context
+ */
+function wrappers(element, { row }) {
+  const found = [element];
+  for (let outer = element.parentElement; outer && !outer.contains(row.parentElement) && text(outer) === text(element); outer = outer.parentElement) {
+    found.push(outer);
+  }
+  return found;
+}
+
+/**
+ * Whether other records add a badge to the element, which is no part of the value.
+ * @param {any[]} nodes
+ * @param {Node} example
+ */
+function gainsBadges(nodes, example) {
+  const isBadge = (/** @type {Element} */ child) => child.matches("span[class], small, sup, div, p, button") && !isHighlight(child) && text(child);
+  const hasBadge = (/** @type {any} */ node) => node instanceof Element && [...node.children].some(isBadge) && ownText(node);
+  return example instanceof Element && text(example) === ownText(example) && nodes.some(hasBadge);
+}
+
+/**
+ * How well a route does in the other records, from -1 to 1.
+ * @param {Route} route
+ * @param {Element} inner The element that holds the example.
+ * @param {string} value
+ * @param {Context} context
+ */
+function fitOf({ locator, node }, inner, value, { namer, row, peers }) {
+  if (peers.length === 0) return 0;
+  /** @type {(found: any, top: Element) => string} */
+  const lineage = (found, top) => namer.lineage(found instanceof Element ? found : found.parentElement, siblingOf(top, locator.sibling) ?? null);
+  const expected = lineage(node, row);
+  const scores = peers.map((peer) => {
+    const found = nodeAt(peer, locator);
+    const taken = valueAt(peer, locator);
+    if (!taken) return found ? 0.1 : 0;
+    // A wrapper is of use only where it holds the bare value, or the same kind of element.
+    const strangers = node !== inner && found instanceof Element && [...found.children].filter((child) => text(child) && !isHighlight(child));
+    if (strangers && strangers.some((child) => ![...(/** @type {Element} */ (node).children)].some((own) => namer.lineage(own, /** @type {Element} */ (node)) === namer.lineage(child, found)))) return -0.5;
+    const isNamed = locator.column || locator.label || !/:nth-|^:scope|^\w+$/.test(locator.css ?? "");
+    return (lineage(found, peer) === expected ? 0.8 : isNamed ? 0.3 : -0.6) + (shapeOf(taken) === shapeOf(value) ? 0.2 : 0);
+  });
+  return scores.reduce((sum, score) => sum + score, 0) / peers.length;
+}
+
+/**
+ * The best way to read a field, with any doubt about it.
+ * @param {{name: string, value: string}} example
+ * @param {Sighting[]} sightings Those inside the record.
+ * @param {Context} context
+ */
+export function locateField({ name, value: written }, sightings, context) {
+  const { row, peers, values } = context;
+  const value = tidy(written);
+  const found = [];
+  for (const sighting of sightings.slice(0, 6)) {
+    const { element, attribute: named, own, partly } = sighting;
+    const targets = named || own ? [element] : wrappers(element, context);
+    const routes = targets.flatMap((target, depth) =>
+      routesTo(target, context, !named).map((route) => ({ ...route, cost: route.cost + depth * (route.locator.column || route.locator.label ? -0.1 : 0.3) })),
+    );
+    for (const route of routes.sort((a, b) => a.cost - b.cost).slice(0, routesTried * 2)) {
+      const { locator, node } = route;
+      const nodes = peers.map((peer) => nodeAt(peer, locator));
+      locator.attribute = named;
+      locator.own = !named && node instanceof Element && (own || gainsBadges(nodes, node));
+      const whole = valueAt(row, locator) ?? "";
+      if (whole.toLowerCase() !== value.toLowerCase() && !(/^(href|src)$/.test(named ?? "") && !partly)) {
+        locator.pattern = cutOut(whole, value, peers.flatMap((peer) => valueAt(peer, locator) ?? []), values);
+        if (!locator.pattern) continue;
+      }
+      const cue = wordsOf([locator.column, locator.label, locator.css, named].join(" "));
+      const isCalledSo = wordsOf(name).some((word) => cue.some((one) => one.startsWith(word) || (one.length > 2 && word.startsWith(one))));
+      const directness = node.nodeType === Node.TEXT_NODE && !locator.pattern ? Math.min(sighting.cost, 0.5) : sighting.cost;
+      const cost = route.cost + directness * 2 - fitOf(route, element, value, context) * 8 - (isCalledSo ? 1.5 : 0);
+      found.push({ locator, cost, element });
+    }
+  }
+  const [best, ...rest] = found.sort((a, b) => a.cost - b.cost);
+  if (!best) return undefined;
+  const rival = rest.find(({ element, cost }) => element !== best.element && cost < best.cost + 0.75);
+  const differs = rival && peers.some((peer) => valueAt(peer, rival.locator) !== valueAt(peer, best.locator));
+  return {
+    locator: best.locator,
+    cost: best.cost,
+    /** @param {Element} peer */
+    isIn: (peer) => nodeAt(peer, best.locator) !== undefined,
+    doubt: differs ? `${name}: the example stands in two places in its record, which differ in other records. Give another record's values.` : undefined,
+  };
+}

@@ -1,0 +1,179 @@
+// Package profile stores logins in Playwright's storage-state format, under FORGE_HOME.
+package profile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"skillforge/internal/home"
+	"skillforge/internal/secret"
+)
+
+const version = 1
+
+// State is a browser's cookies and storage.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+	About   About    `json:"forge"`
+}
+
+// About is what forge adds to Playwright's format.
+type About struct {
+	Version     int    `json:"version"`
+	Description string `json:"description,omitempty"`
+	// URL is the page on which the login was made.
+	URL       string `json:"url,omitempty"`
+	UserAgent string `json:"userAgent,omitempty"`
+}
+
+// Cookie expires at a time in seconds, or with the session if that is -1.
+type Cookie struct {
+	Name     string  `json:"name"`
+	Value    string  `json:"value"`
+	Domain   string  `json:"domain"`
+	Path     string  `json:"path"`
+	Expires  float64 `json:"expires"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+}
+
+// Origin is one origin's storage.
+type Origin struct {
+	Origin         string `json:"origin"`
+	LocalStorage   []Item `json:"localStorage"`
+	SessionStorage []Item `json:"sessionStorage,omitempty"`
+}
+
+// Item is one stored value.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+var namePattern = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+
+// Path is where the profile of that name is kept.
+func Path(name string) (string, error) {
+	if !namePattern.MatchString(name) {
+		return "", fmt.Errorf("%q cannot name a profile: use letters, digits, dots, hyphens and underscores", name)
+	}
+	return home.Path("profiles", name+".json")
+}
+
+// Load reads a profile. The error wraps fs.ErrNotExist if there is none.
+func Load(name string) (*State, error) {
+	path, err := Path(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("profile %s: %w; make it with: forge profile login %[1]s URL", name, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, err
+	}
+	var head struct {
+		Forge struct{ Version int }
+	}
+	if json.Unmarshal(data, &head) == nil && head.Forge.Version > version {
+		return nil, fmt.Errorf("%s has version %d, and this forge knows version %d: upgrade forge", path, head.Forge.Version, version)
+	}
+	state := new(State)
+	if err := json.Unmarshal(data, state); err != nil {
+		return nil, fmt.Errorf("%s is not a profile: %w", path, err)
+	}
+	return state, nil
+}
+
+// Save writes a profile that only its owner can read.
+func Save(name string, state *State) error {
+	path, err := Path(name)
+	if err != nil {
+		return err
+	}
+	state.About.Version = version
+	data, err := json.MarshalIndent(state, "", "  ")
+	if err != nil {
+		return err
+	}
+	return home.WritePrivate(path, append(data, '\n'))
+}
+
+// Remove deletes a profile.
+func Remove(name string) error {
+	path, err := Path(name)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(path); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no profile %s", name)
+	} else if err != nil {
+		return err
+	}
+	return nil
+}
+
+// Names lists the saved profiles in order.
+func Names() ([]string, error) {
+	folder, err := home.Path("profiles")
+	if err != nil {
+		return nil, err
+	}
+	files, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, file := range files {
+		if name, isProfile := strings.CutSuffix(file.Name(), ".json"); isProfile && namePattern.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// Secrets lists the values in the state that may be credentials.
+func (s *State) Secrets() []string {
+	if s == nil {
+		return nil
+	}
+	var values []string
+	for _, cookie := range s.Cookies {
+		if cookie.HTTPOnly && len(cookie.Value) >= 16 || secret.SensitiveName(cookie.Name) || secret.Random(cookie.Value) {
+			values = append(values, cookie.Value)
+		}
+	}
+	for _, origin := range s.Origins {
+		for _, items := range [][]Item{origin.LocalStorage, origin.SessionStorage} {
+			for _, item := range items {
+				var inner any
+				if json.Unmarshal([]byte(item.Value), &inner) != nil {
+					inner = item.Value
+				}
+				values = append(values, secretsIn(item.Name, inner)...)
+			}
+		}
+	}
+	return values
+}
+
+func secretsIn(name string, value any) (found []string) {
+	switch value := value.(type) {
+	case string:
+		if secret.SensitiveName(name) {
+			return []string{value}
+		}
+	case map[string]any:
+		for key, member := range value {
+			found = append(found, secretsIn(key, member)...)
+		}
+	}
+	return found
+}
