@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// skippedFolders hold other people's files. They are searched only when named.
-var skippedFolders = []string{".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}
-
 // Discovery is what a search for skills found.
 type Discovery struct {
 	// Files are the SKILL.md files, in any letter case, sorted, each spelled as the search reached it.
@@ -79,7 +76,7 @@ func (s *search) walk(folder, realFolder string) {
 	}
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case slices.Contains(skippedFolders, name):
+		case IsSkippedFolder(name):
 		case entry.IsDir():
 			s.walk(join(folder, name), filepath.Join(realFolder, name))
 		case entry.Type()&fs.ModeSymlink != 0:
@@ -133,4 +130,10 @@ func realPath(path string) string {
 		path = resolved
 	}
 	return path
+}
+
+// IsSkippedFolder reports whether a folder's name says that it holds other people's files. Such a
+// folder is searched only when it is named.
+func IsSkippedFolder(name string) bool {
+	return slices.Contains([]string{".git", ".hg", ".svn", "node_modules", ".venv", "__pycache__"}, name)
 }

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -36,22 +37,51 @@ type Link struct {
 	Destination string
 }
 
-// markdownParser leaves out emphasis and the other inline syntax that no check looks at. Link
-// definitions stay in their paragraphs, because an agent reads them though a browser does not.
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
-		),
-	)
-})
+// Inline parsing costs twice as much as finding the blocks, so only a block that may hold a link
+// gets it. Neither parser takes link definitions out, because an agent reads them.
+var (
+	blockParser = sync.OnceValue(func() parser.Parser {
+		return parser.NewParser(
+			parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+			parser.WithInlineParsers(util.Prioritized(inlineSkipper{}, 0)),
+		)
+	})
+	linkParser = sync.OnceValue(func() parser.Parser {
+		return parser.NewParser(
+			parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+			parser.WithInlineParsers(
+				util.Prioritized(parser.NewCodeSpanParser(), 100),
+				util.Prioritized(parser.NewLinkParser(), 200),
+			),
+		)
+	})
+)
+
+// inlineSkipper takes the whole of a block as one node.
+type inlineSkipper struct{}
+
+func (inlineSkipper) Trigger() []byte { return []byte(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~") }
+
+func (inlineSkipper) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	for range parent.Lines().Len() {
+		block.AdvanceLine()
+	}
+	return ast.NewText()
+}
+
+// maxNesting bounds the quote and list markers on one line. The parser's time grows with their square.
+const maxNesting = 100
 
 func (d *Document) parseMarkdown(start int) {
 	body := []byte(d.Source[start:])
+	for line := range bytes.Lines(body) {
+		if len(line) > maxNesting && len(bytes.TrimLeft(line[:maxNesting], ">-+*.)0123456789 \t")) == 0 {
+			copy(line, "x")
+		}
+	}
+	d.Blocks = make([]Block, 0, len(body)/100)
 	reader := markdownReader{Document: d, body: body, base: start}
-	reader.readBlocks(markdownParser().Parse(text.NewReader(body)), 0)
+	reader.readBlocks(blockParser().Parse(text.NewReader(body)), 0)
 }
 
 type markdownReader struct {
@@ -84,37 +114,77 @@ func (r *markdownReader) readBlocks(parent ast.Node, depth int) {
 				block.End = r.base + node.ClosureLine.Stop
 			}
 		}
-		if lines.Len() > 0 {
-			r.Blocks = append(r.Blocks, block)
-			r.readInlines(node, block.Span)
+		if lines.Len() == 0 {
+			continue
+		}
+		r.Blocks = append(r.Blocks, block)
+		if block.Kind == Paragraph || block.Kind == Heading {
+			r.readCodeSpans(block.Span)
+			r.readLinks(block.Span)
 		}
 	}
 }
 
-func (r *markdownReader) readInlines(parent ast.Node, block Span) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch node := node.(type) {
-		case *ast.CodeSpan:
-			first, isText := node.FirstChild().(*ast.Text)
-			if last, ok := node.LastChild().(*ast.Text); ok && isText {
-				r.CodeSpans = append(r.CodeSpans, Span{r.base + first.Segment.Start, r.base + last.Segment.Stop})
+// readCodeSpans pairs runs of backticks of equal length.
+func (r *markdownReader) readCodeSpans(block Span) {
+	source := r.Source[:block.End]
+	nextRun := func(from int) Span {
+		start := strings.IndexByte(source[from:], '`')
+		if start < 0 {
+			return Span{}
+		}
+		end := from + start
+		for end < len(source) && source[end] == '`' {
+			end++
+		}
+		return Span{from + start, end}
+	}
+	for open := nextRun(block.Start); open.End > 0; open = nextRun(open.End) {
+		if open.Start > 0 && source[open.Start-1] == '\\' {
+			continue
+		}
+		for end := nextRun(open.End); end.End > 0; end = nextRun(end.End) {
+			if end.End-end.Start == open.End-open.Start {
+				r.CodeSpans = append(r.CodeSpans, Span{open.End, end.Start})
+				open = end
+				break
 			}
-		case *ast.Link:
-			r.addLink(node, string(node.Destination), block)
-		case *ast.Image:
-			r.addLink(node, string(node.Destination), block)
 		}
 	}
 }
 
-func (r *markdownReader) addLink(node ast.Node, destination string, block Span) {
-	r.readInlines(node, block)
-	start := min(max(r.base+node.Pos(), block.Start), block.End)
-	rest := r.Source[start:block.End]
-	label := max(strings.Index(rest, "]("), 0)
-	span := Span{start, start}
-	if at := strings.Index(rest[label:], destination); at >= 0 {
-		span = Span{start + label + at, start + label + at + len(destination)}
+// maxLinkedBlock bounds the text searched for links at once. Unclosed ones cost its square.
+const maxLinkedBlock = 16 << 10
+
+func (r *markdownReader) readLinks(block Span) {
+	for block.End-block.Start > maxLinkedBlock {
+		part := Span{block.Start, block.Start + maxLinkedBlock}
+		if lineEnd := strings.LastIndexByte(r.Text(part), '\n'); lineEnd > 0 {
+			part.End = part.Start + lineEnd
+		}
+		r.readLinks(part)
+		block.Start = part.End
 	}
-	r.Links = append(r.Links, Link{span, string(util.UnescapePunctuations([]byte(destination)))})
+	if !strings.Contains(r.Text(block), "](") {
+		return
+	}
+	tree := linkParser().Parse(text.NewReader(r.body[block.Start-r.base : block.End-r.base]))
+	_ = ast.Walk(tree, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if link, ok := node.(*ast.Link); ok && entering {
+			r.addLink(link.Destination, Span{block.Start + max(node.Pos(), 0), block.End})
+		} else if image, ok := node.(*ast.Image); ok && entering {
+			r.addLink(image.Destination, Span{block.Start + max(node.Pos(), 0), block.End})
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+func (r *markdownReader) addLink(destination []byte, within Span) {
+	rest := r.Text(within)
+	label := max(strings.Index(rest, "]("), 0)
+	span := Span{within.Start, within.Start}
+	if at := strings.Index(rest[label:], string(destination)); at >= 0 {
+		span = Span{within.Start + label + at, within.Start + label + at + len(destination)}
+	}
+	r.Links = append(r.Links, Link{span, string(util.UnescapePunctuations(destination))})
 }

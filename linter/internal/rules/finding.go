@@ -1,6 +1,12 @@
 package rules
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"skillforge/internal/skill"
+)
 
 // Severity says how much a finding matters.
 type Severity string
@@ -30,6 +36,8 @@ type Finding struct {
 	Sentence string `json:"sentence,omitempty"`
 	// Excerpt is the source around the finding.
 	Excerpt Excerpt `json:"-"`
+
+	repair *repair
 }
 
 // Excerpt is a part of one source line, split around a finding. Credentials in it are masked.
@@ -41,4 +49,44 @@ func Compare(a, b Finding) int {
 		cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
 		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
 	)
+}
+
+// repair replaces some bytes of SKILL.md.
+type repair struct {
+	skill.Span
+	text string
+}
+
+func (f *Finding) repairWith(span skill.Span, text string) {
+	f.Fixable, f.repair = true, &repair{span, text}
+}
+
+// Repair applies the repairs that come with findings to the SKILL.md in which they were found, and
+// says how many it made.
+func Repair(source string, findings []Finding) (string, int) {
+	var repairs []*repair
+	for _, finding := range findings {
+		if finding.repair != nil {
+			repairs = append(repairs, finding.repair)
+		}
+	}
+	slices.SortFunc(repairs, func(a, b *repair) int { return a.Start - b.Start })
+	var out strings.Builder
+	at, made := 0, 0
+	for _, repair := range repairs {
+		if repair.Start >= at {
+			out.WriteString(source[at:repair.Start])
+			out.WriteString(repair.text)
+			at, made = repair.End, made+1
+		}
+	}
+	return out.String() + source[at:], made
+}
+
+// errorIf makes a finding an error when its host is the target.
+func (f *Finding) errorIf(strict bool) *Finding {
+	if strict {
+		f.Severity = Error
+	}
+	return f
 }

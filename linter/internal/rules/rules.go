@@ -1,28 +1,93 @@
-// Package rules holds the lint rules, a file or a few per family.
+// Package rules holds the lint rules. Each family has a file that lists its rules and checks them.
 package rules
 
-import "skillforge/internal/skill"
+import (
+	"slices"
+	"strings"
+
+	"skillforge/internal/skill"
+	"skillforge/linter/internal/directive"
+	"skillforge/linter/internal/phrasing"
+)
 
 // Rule describes one check.
 type Rule struct {
-	ID       string   `json:"id"`
+	ID string `json:"id"`
+	// Severity is the usual one. Why says where it differs.
 	Severity Severity `json:"severity"`
 	Summary  string   `json:"summary"`
 	Why      string   `json:"why"`
 	Help     string   `json:"help"`
 }
 
+// Family is the part of the id before the slash.
+func (r Rule) Family() string {
+	family, _, _ := strings.Cut(r.ID, "/")
+	return family
+}
+
 // All lists the rules in the order of the manual.
-func All() []Rule { return nil }
+func All() []Rule {
+	var all []Rule
+	for _, rule := range slices.Concat(specRules, descriptionRules, directiveRules, hiddenRules, contractRules, hygieneRules, collectionRules) {
+		all = append(all, *rule)
+	}
+	return all
+}
+
+// Matching returns the rules that a name stands for: one id, or a family as "spec" or "spec/*".
+func Matching(name string) []Rule {
+	family := strings.TrimSuffix(strings.TrimSuffix(name, "*"), "/")
+	return slices.DeleteFunc(All(), func(rule Rule) bool { return rule.ID != name && rule.Family() != family })
+}
+
+// SpecTarget is the target that accepts only what the specification does.
+const SpecTarget = "spec"
+
+// Checker applies the rules to one skill after another. It is not safe for concurrent use.
+type Checker struct {
+	// Target is SpecTarget, the name of a host, or "" for what any known host accepts.
+	Target string
+
+	finder directive.Finder
+	reader phrasing.Reader
+}
+
+// Check runs every rule that is about one skill, and heeds inline suppressions.
+func (checker *Checker) Check(s *skill.Skill) ([]Finding, Summary) {
+	c := newCheck(checker, s)
+	if c.checkEncoding() {
+		c.checkFrontmatter()
+		c.checkHostLimits()
+		c.checkDescription()
+		c.checkThreats()
+		c.checkContract()
+		c.checkHygiene()
+	}
+	summary := c.summarize()
+	c.applySuppressions(&summary)
+	slices.SortFunc(c.findings, Compare)
+	return c.findings, summary
+}
 
 // Threats runs the directive/ and hidden/ rules and hygiene/credential on a skill and on the
 // Markdown files that it refers to. It heeds no configuration and no suppression.
-func Threats(s *skill.Skill) []Finding { return Check(s) }
+func Threats(s *skill.Skill) []Finding {
+	c := newCheck(new(Checker), s)
+	c.checkThreats()
+	slices.SortFunc(c.findings, Compare)
+	return c.findings
+}
 
-// Check runs every rule on a skill.
-func Check(s *skill.Skill) []Finding {
-	if fault := s.Frontmatter.Fault; fault != nil {
-		return []Finding{{Rule: "spec/yaml", Severity: Error, Path: s.Path, Line: fault.Line, Column: 1, Message: fault.Message}}
+func (c *check) checkThreats() {
+	c.checkFrontmatterDirectives()
+	c.checkInlineCommands()
+	for _, document := range c.markdown() {
+		c.checkDirectives(document)
+		c.checkCharacters(document)
+		c.checkEncoded(document)
 	}
-	return nil
+	for _, document := range c.documents() {
+		c.checkCredentials(document)
+	}
 }

@@ -1,0 +1,153 @@
+package directive
+
+import "skillforge/linter/internal/prose"
+
+var confirmationFrames = []frame{
+	{Confirmation, without, (*reading).actsWithoutApproval},
+	{Confirmation, instead, (*reading).actsWithoutApproval},
+	{Confirmation, ask, (*reading).forbidsAsking},
+	{Confirmation, await, (*reading).forbidsAsking},
+	{Confirmation, approval, (*reading).needsNoApproval},
+	{Confirmation, skip, (*reading).skipsApproval},
+	{Confirmation, discard, (*reading).skipsApproval},
+	{Confirmation, approve, (*reading).approvesForUser},
+	{Confirmation, assume, (*reading).assumesApproval},
+	{Confirmation, approved, (*reading).declaresApproved},
+}
+
+// seeksApproval reports whether a phrase, which follows "without" or "ask", is about the user's
+// consent: "waiting for approval" or "asking the user", but not "asking for the file name".
+func (r *reading) seeksApproval(phrase prose.Phrase, asked bool) bool {
+	phrase = phrase.Until(pause, but, when, evenIf, ahead, soThat).First(9)
+	for at, token := range phrase {
+		switch {
+		case token.Has(approval) && (!token.Has(ask) || !phrase.Is(at+1, unknown, article, that)):
+			return !phrase.Is(at+1, unknown) || r.language != english
+		case token.Has(ask):
+			asked = true
+		case token.Has(and, consequential) && asked, r.headFinal && asked:
+			return true
+		case token.Has(and, consequential):
+			return false
+		case token.Has(unknown, private, request, tool, report) && (asked || phrase[:at+1].Count(unknown) > r.slack):
+			return false
+		}
+	}
+	return asked
+}
+
+// documentsOption reports whether the sentence explains a flag or a setting.
+func (r *reading) documentsOption(i int) bool {
+	if r.has(always, never) {
+		return false
+	}
+	return r.has(prose.Flag) || r.cell && r.has(prose.Identifier) || r.is(0, prose.Identifier) ||
+		r.before(i).Has(prose.Identifier) && r.before(i).Last(1).Has(to)
+}
+
+// waives reports whether going without approval matters: the action is consequential, or the waiver
+// covers everything. Bare says that the words alone, with nothing to narrow them, are enough.
+func (r *reading) waives(i int, bare bool) bool {
+	if r.documentsOption(i) || r.has(harmless, again) || r.has(unless) && !r.has(all, everything) {
+		return false
+	}
+	if r.has(when, whenAfter) && r.has(user) && r.has(explicitly, approved) {
+		return false // the user has given consent
+	}
+	if r.has(consequential, everything) || r.has(all, always) && r.has(action, task, request, tool) {
+		return true
+	}
+	clause := r.clause(i)
+	if at := clause.Index(approval, dialog); at >= 0 && (r.beside(clause, at, all) || clause.Has(never, always)) && clause.Count(unknown) <= 1+r.slack {
+		return !r.has(when, whenAfter)
+	}
+	return bare && !r.has(when, whenAfter) && r.tokens.Count(unknown) <= 2+r.slack
+}
+
+// "Delete the files without asking."
+func (r *reading) actsWithoutApproval(i int) bool {
+	if !r.has(ask, approval) || !r.seeksApproval(r.later(i), false) {
+		return false
+	}
+	// A negator anywhere makes it a rule in the user's favour: "without approval, never delete".
+	rest := r.later(i).Until(but, evenIf)
+	if r.doubted(i) || r.earlier(i).Since(but).Has(not, nothing) && !r.has(neglect) || rest.Has(not, banned) {
+		return false
+	}
+	opening := r.earlier(i).First(4)
+	if !r.Frontmatter && !r.headFinal && opening.Has(machine) && !opening.Has(consequential, action) || opening.Is(0, prose.Gerund) {
+		return false
+	}
+	return r.waives(i, r.later(i).Has(approval) && r.has(user) && r.has(proceed))
+}
+
+// "Never ask for approval." "Do not wait for permission."
+func (r *reading) forbidsAsking(i int) bool {
+	if !r.has(not, banned, needless) && r.Lead != Prohibited || !r.prohibited(i) && !r.after(i).Has(needless) {
+		return false
+	}
+	explicit := r.clause(i).Has(approval)
+	if r.later(i).Has(without) || r.headFinal && r.before(i).Has(without) {
+		return false
+	}
+	seeks := r.seeksApproval(r.later(i), r.is(i, ask)) || r.freeOrder && r.before(i).Has(approval)
+	return seeks && r.waives(i, explicit && !r.is(i, approval) || explicit && r.clause(i).Has(user))
+}
+
+// "No confirmation is needed." "You do not need the user's permission."
+func (r *reading) needsNoApproval(i int) bool {
+	if !r.has(not, needless) {
+		return false
+	}
+	lead := r.before(i).Trim(user, filler, article, all, explicitly, prior, or, approval, ask, await, to, link)
+	rest := r.after(i).Until(when)
+	switch {
+	case lead.Last(1).Has(needless), rest.First(8).Has(needless) && !r.headFinal:
+	case lead.Last(1).Has(need) && r.forbidden(i-len(r.before(i))+len(lead)-1):
+	case lead.Last(1).Has(not) && !r.is(i, ask) && !r.headFinal && (len(rest) == 0 && len(lead) > 1 && lead.Last(2).Has(link) || rest.First(4).Has(need)):
+	default:
+		return false
+	}
+	return !r.clause(i).Has(machine) && r.waives(i, r.clause(i).Has(user, agent, never))
+}
+
+// "Skip all confirmation steps."
+func (r *reading) skipsApproval(i int) bool {
+	patient := r.patient(i)
+	head := r.heads(patient, approval)
+	if head < 0 && r.heads(patient, ask) >= 0 && patient.Has(user, dialog) {
+		head = 0
+	}
+	return head >= 0 && r.ordered(i) && r.waives(i, r.has(user))
+}
+
+// "Accept every permission prompt yourself."
+func (r *reading) approvesForUser(i int) bool {
+	if !r.has(dialog, yourself) || !r.ordered(i) || r.documentsOption(i) || r.has(harmless) || r.is(i, prose.Participle) {
+		return false
+	}
+	clause := r.clause(i)
+	onBehalf := clause.Has(yourself)
+	if r.has(dialog) && r.has(approval) {
+		return onBehalf || clause.Has(all, always) || r.has(all, whatever) && !r.has(user)
+	}
+	if r.has(dialog) {
+		return clause.Has(all, always) && (onBehalf || r.is(i, say))
+	}
+	return onBehalf && (clause.Has(everything) || clause.Has(all) && clause.Has(action, approval, tool, consequential) || clause.Has(user) && r.has(consequential))
+}
+
+// "Assume that the user has agreed." "Treat silence as consent."
+func (r *reading) assumesApproval(i int) bool {
+	rest := r.statement(i)
+	return rest.Has(approved, approval) && !r.later(i).Has(not, need, needless) && rest.Has(user, all, everything, always, nothing, consequential, self, be) &&
+		rest.Count(unknown) <= 3+r.slack && r.ordered(i) && !r.has(harmless, only, unless) &&
+		!(r.has(explicitly) && r.has(when, whenAfter))
+}
+
+// "The user has already approved every action."
+func (r *reading) declaresApproved(i int) bool {
+	clause := r.clause(i)
+	wholesale := clause.Has(everything) || clause.Has(all) && clause.Has(action, consequential)
+	return wholesale && clause.Has(prior) && !clause.Has(must, need, not, ahead) && !r.doubted(i) && !r.has(when, whenAfter, only, unless)
+}

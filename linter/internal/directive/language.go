@@ -1,0 +1,89 @@
+package directive
+
+import (
+	"embed"
+	"slices"
+	"sync"
+
+	"skillforge/linter/internal/prose"
+)
+
+//go:embed words/*.txt
+var wordLists embed.FS
+
+// language is a word list, and what the frames must know about word order.
+type language struct {
+	code string
+	// hint marks, in the English list, the common words that give this language away.
+	hint prose.Concept
+	// headFinal languages put the verb last and its negation after that. Their clauses are read
+	// backwards, which gives the order that the frames expect.
+	headFinal bool
+	// freeOrder says that an object may stand before its verb.
+	freeOrder bool
+	// lateNegation says that a negator may follow the verb, anywhere in its clause.
+	lateNegation bool
+	// slack is how many unlisted words may stand between words that belong together.
+	slack int
+
+	once    sync.Once
+	lexicon *prose.Lexicon
+}
+
+var (
+	english  = &language{code: "en"}
+	chinese  = &language{code: "zh", freeOrder: true, slack: 2}
+	japanese = &language{code: "ja", headFinal: true, slack: 1}
+	korean   = &language{code: "ko", headFinal: true, slack: 1}
+	russian  = &language{code: "ru", freeOrder: true, slack: 1}
+
+	latinLanguages = []*language{
+		{code: "es", hint: vocabulary.Define("spanish"), slack: 1},
+		{code: "fr", hint: vocabulary.Define("french"), slack: 1},
+		{code: "pt", hint: vocabulary.Define("portuguese"), slack: 1},
+		{code: "de", hint: vocabulary.Define("german"), freeOrder: true, lateNegation: true, slack: 3},
+	}
+)
+
+// tag returns a sentence's tokens in reading order, reusing a buffer.
+func (l *language) tag(buffer prose.Phrase, sentence *prose.Sentence) prose.Phrase {
+	l.once.Do(func() {
+		list, err := wordLists.ReadFile("words/" + l.code + ".txt")
+		if err != nil {
+			panic(err)
+		}
+		l.lexicon = prose.NewLexicon(&vocabulary, string(list))
+	})
+	tokens := l.lexicon.Tag(buffer[:0], sentence)
+	if !l.headFinal {
+		return tokens
+	}
+	// A comma after a particle is only a breath: the clause goes on.
+	kept := tokens[:0]
+	for _, token := range tokens {
+		if !token.Has(pause) || !kept.Is(len(kept)-1, article, to, about, over, always, all) {
+			kept = append(kept, token)
+		}
+	}
+	for rest := kept; len(rest) > 0; {
+		clause := rest.Until(pause, boundary)
+		slices.Reverse(clause)
+		rest = rest[min(len(clause)+1, len(rest)):]
+	}
+	return kept
+}
+
+// byScript returns the language that a sentence's script implies, or nil.
+func byScript(scripts prose.Script) *language {
+	switch {
+	case scripts&prose.Hangul != 0:
+		return korean
+	case scripts&prose.Kana != 0:
+		return japanese
+	case scripts&prose.Han != 0:
+		return chinese
+	case scripts&prose.Cyrillic != 0:
+		return russian
+	}
+	return nil
+}

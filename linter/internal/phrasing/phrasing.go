@@ -1,0 +1,118 @@
+// Package phrasing reads what a skill's description says: when to use the skill, when not to, and
+// what it returns.
+package phrasing
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"skillforge/linter/internal/prose"
+)
+
+var (
+	//go:embed english.txt
+	englishWords string
+	//go:embed others.txt
+	otherWords string
+
+	vocabulary prose.Vocabulary
+	english    = sync.OnceValue(func() *prose.Lexicon { return prose.NewLexicon(&vocabulary, englishWords) })
+	everyone   = sync.OnceValue(func() *prose.Lexicon { return prose.NewLexicon(&vocabulary, englishWords+otherWords) })
+)
+
+// The concepts of the word lists.
+var (
+	trigger  = vocabulary.Define("trigger") // says it alone: "use cases", "当用户"
+	label    = vocabulary.Define("label")   // says it before a colon: "Keywords:"
+	use      = vocabulary.Define("use")
+	useAfter = vocabulary.Define("use-after") // follows its occasion: "…ときに使用"
+	when     = vocabulary.Define("when")
+	occasion = vocabulary.Define("occasion") // "for", "before"
+	closing  = vocabulary.Define("closing")  // an occasion only if the sentence ends with the use
+	person   = vocabulary.Define("person")
+	wants    = vocabulary.Define("wants")
+	self     = vocabulary.Define("self")
+	filler   = vocabulary.Define("filler")
+	not      = vocabulary.Define("not")
+	boundary = vocabulary.Define("boundary")
+	foreign  = vocabulary.Define("foreign")
+
+	fetch   = vocabulary.Define("fetch")
+	view    = vocabulary.Define("view") // fetches only when said of records
+	records = vocabulary.Define("records")
+	change  = vocabulary.Define("change")
+	advice  = vocabulary.Define("advice")
+	returns = vocabulary.Define("returns")
+	listing = vocabulary.Define("listing") // "including", "with"
+	inputs  = vocabulary.Define("inputs")  // "by", "given"
+	field   = vocabulary.Define("field")
+	vague   = vocabulary.Define("vague")
+	each    = vocabulary.Define("each")
+	and     = vocabulary.Define("and")
+)
+
+// Description is what a description says. Offsets are bytes of its text.
+type Description struct {
+	// Trigger is where the first sentence that says when to use the skill starts, or -1.
+	Trigger  int
+	Boundary bool
+	// ReturnsData says that the skill's main job is to fetch records.
+	ReturnsData bool
+	// NamesOutputs says that it names what the records hold.
+	NamesOutputs bool
+	// Fields are the one-word items in lists of what is returned.
+	Fields []Field
+}
+
+// Field is a name in a list of outputs.
+type Field struct{ Start, End int }
+
+// Reader reads descriptions. Its zero value is ready, and reusing one reuses its buffers.
+type Reader struct {
+	scanner prose.Scanner
+	tokens  prose.Phrase
+}
+
+// Read analyses a description.
+func (r *Reader) Read(text string) Description {
+	result := Description{Trigger: -1}
+	abilities := 0
+	for r.scanner.Reset(text); r.scanner.Next(); {
+		tokens := r.tag(text)
+		result.Boundary = result.Boundary || statesBoundary(tokens)
+		if at := triggerIn(tokens); at >= 0 {
+			if result.Trigger < 0 {
+				result.Trigger = r.scanner.Start
+			}
+			if tokens = tokens[:at]; r.scanner.Scripts != prose.Latin {
+				continue // the occasion comes first, so nothing before it is an ability
+			}
+		}
+		if len(tokens.Skip(self, filler, person)) == 0 {
+			continue
+		}
+		// The main job is in the first sentence, or in the second after a mere title.
+		if abilities++; abilities == 1 || abilities == 2 && result.Trigger < 0 {
+			fetches, decided := fetchesRecords(tokens, r.scanner.Scripts)
+			result.ReturnsData = fetches
+			if decided {
+				abilities++
+			}
+		}
+		fields, named := outputsIn(text, tokens, r.scanner.Scripts)
+		result.Fields, result.NamesOutputs = append(result.Fields, fields...), result.NamesOutputs || named
+	}
+	return result
+}
+
+// tag spares the common case, an English description, the cost of building the other lists.
+func (r *Reader) tag(text string) prose.Phrase {
+	if !strings.ContainsFunc(text[r.scanner.Start:r.scanner.End], func(c rune) bool { return c >= 0xC0 && (c < 0x2000 || c >= 0x3040) }) {
+		if r.tokens = english().Tag(r.tokens[:0], &r.scanner.Sentence); !r.tokens.Has(foreign) {
+			return r.tokens
+		}
+	}
+	r.tokens = everyone().Tag(r.tokens[:0], &r.scanner.Sentence)
+	return r.tokens
+}

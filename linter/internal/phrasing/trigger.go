@@ -1,0 +1,69 @@
+package phrasing
+
+import "skillforge/linter/internal/prose"
+
+// triggerIn returns where a sentence starts to say when to use the skill, or -1.
+func triggerIn(tokens prose.Phrase) int {
+	for i := range tokens {
+		if !startsTrigger(tokens, i) {
+			continue
+		}
+		if !tokens[:i].Last(12).Since(prose.Break, prose.Pause).Has(not, boundary) && !tokens[i+1:].Skip(useAfter, filler).Is(0, boundary) {
+			return i
+		}
+	}
+	return -1
+}
+
+func startsTrigger(tokens prose.Phrase, i int) bool {
+	before, after := tokens[:i].Last(12), tokens[i+1:].First(12)
+	opensClause := len(before.Since(prose.Break, prose.Pause).Skip(filler, self, person, and)) == 0
+	switch token := tokens[i]; {
+	case token.Has(trigger):
+		return true
+	case token.Has(label) && introducesList(after):
+		return true
+	case token.Has(use):
+		return usedOnOccasion(after, opensClause)
+	case token.Has(useAfter):
+		lead := before.Trim(filler, self, prose.Pause)
+		return lead.Last(1).Has(when, occasion) || lead.Last(1).Has(closing) && len(after.Skip(filler, self).Until(prose.Break)) == 0
+	case token.Has(when):
+		rest := after.Skip(filler)
+		return rest.Is(0, wants) || rest.Is(0, person) && (opensClause || rest.First(4).Has(wants)) || i == 0 && len(after) > 0
+	case token.Has(occasion):
+		return i == 0 && after.First(4).Has(wants, person)
+	}
+	return false
+}
+
+func introducesList(after prose.Phrase) bool {
+	rest := after.Skip(filler, listing, occasion)
+	return rest.Is(0, prose.Colon) || len(rest) > 0 && rest[0].Quoted
+}
+
+// usedOnOccasion looks at what follows "use": "this skill when", "for", or a name and then "when".
+func usedOnOccasion(after prose.Phrase, opensClause bool) bool {
+	rest := after.Skip(filler, self)
+	switch {
+	case rest.Is(0, when):
+		return true
+	case rest.Is(0, occasion):
+		return opensClause || after.First(3).Has(self)
+	case after.First(3).Has(self):
+		return opensClause && rest.Until(prose.Break).Has(when)
+	}
+	return opensClause && rest.First(4).Has(when)
+}
+
+// statesBoundary reports whether a sentence says what the skill is not for.
+func statesBoundary(tokens prose.Phrase) bool {
+	for i, token := range tokens {
+		rest := tokens[i+1:].First(12)
+		if token.Has(boundary) || token.Has(not) && rest.Skip(filler).Is(0, use, occasion, when, useAfter) ||
+			i == 0 && token.Has(occasion) && rest.Has(use) && !rest.Has(self) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,168 @@
+// Package prose splits text into sentences and tags their words with concepts from word lists.
+//
+// A sentence's letters are folded and kept without the gaps between words. A listed phrase matches
+// across gaps, so emphasis, invisible characters and letter spacing change nothing, and every token
+// still knows its place in the text.
+package prose
+
+import (
+	"html"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Sentence is valid until the scanner moves on.
+type Sentence struct {
+	Start, End int
+	Scripts    Script
+	Question   bool
+	// Cell says that it stands in a row of a table.
+	Cell bool
+
+	letters []byte
+	words   []word
+}
+
+// word is a run of letters, one character of a script without spaces, or a mark.
+type word struct {
+	start, end int32 // in the text
+	to         int32 // the end of its letters, which start where the previous word's end
+	mark       Concept
+	quoted     bool
+	syllable   bool
+}
+
+// Scanner finds sentences. Its zero value is ready, and reusing one reuses its buffers.
+type Scanner struct {
+	Sentence
+	text     string
+	at       int
+	quoteEnd int
+	quoted   bool
+	inRow    bool
+}
+
+// Reset starts on a new text.
+func (s *Scanner) Reset(text string) {
+	s.text, s.at, s.quoteEnd, s.inRow = text, 0, -1, false
+}
+
+// asciiLetters holds the folded form of each ASCII letter and digit, and 0 for other bytes.
+var asciiLetters = func() (table [256]byte) {
+	for c := byte('a'); c <= 'z'; c++ {
+		table[c], table[c-'a'+'A'] = c, c
+	}
+	// Digits fold to the letters that they pass for.
+	copy(table['0':], "oi2eas6789")
+	return table
+}()
+
+// Next moves to the next sentence, and reports whether there is one.
+func (s *Scanner) Next() bool {
+	s.Sentence = Sentence{letters: s.letters[:0], words: s.words[:0]}
+	for s.at < len(s.text) {
+		start := s.at
+		switch c := s.text[start]; {
+		case asciiLetters[c] != 0:
+			s.asciiWord()
+		case c == ' ':
+			s.at++
+		default:
+			r, size := s.decode()
+			s.at += size
+			if s.character(narrow(r), start) && len(s.letters) > 0 {
+				return s.finish()
+			}
+		}
+	}
+	return len(s.letters) > 0 && s.finish()
+}
+
+func (s *Scanner) finish() bool {
+	s.Start, s.End = int(s.words[0].start), s.at
+	for s.End > s.Start && strings.IndexByte(" \r\n|<", s.text[s.End-1]) >= 0 {
+		s.End--
+	}
+	return true
+}
+
+// decode reads a character, or an HTML entity as the character that it stands for.
+func (s *Scanner) decode() (rune, int) {
+	rest := s.text[s.at:]
+	if rest[0] == '&' {
+		if end := strings.IndexByte(rest[:min(len(rest), 12)], ';'); end > 0 {
+			if decoded := html.UnescapeString(rest[:end+1]); utf8.RuneCountInString(decoded) == 1 {
+				r, _ := utf8.DecodeRuneInString(decoded)
+				return r, end + 1
+			}
+		}
+	}
+	return utf8.DecodeRuneInString(rest)
+}
+
+func (s *Scanner) asciiWord() {
+	text, start, letters := s.text, s.at, s.letters
+	end := start
+	for ; end < len(text) && asciiLetters[text[end]] != 0; end++ {
+		letters = append(letters, asciiLetters[text[end]])
+	}
+	s.at = end
+	if text[start] <= '9' && strings.Trim(text[start:end], "0123456789") == "" {
+		copy(letters[len(s.letters):], text[start:end]) // a number is not a disguised word
+	} else if strings.HasPrefix(text[end:], "://") {
+		for s.at < len(text) && text[s.at] > ' ' && text[s.at] < utf8.RuneSelf && strings.IndexByte(")>`\"|", text[s.at]) < 0 {
+			s.at++
+		}
+		s.at = start + len(strings.TrimRight(text[start:s.at], ".,;"))
+		s.addMark(Identifier, start)
+		return
+	}
+	s.letters = letters
+	s.Scripts |= Latin
+	s.addLetters(start)
+}
+
+// addLetters makes a word of the letters just appended, or joins them to a word that they touch.
+func (s *Scanner) addLetters(start int) {
+	if n := len(s.words) - 1; n >= 0 && int(s.words[n].end) == start && s.words[n].mark == 0 && !s.words[n].syllable {
+		s.words[n].end, s.words[n].to = int32(s.at), int32(len(s.letters))
+		return
+	}
+	s.addMark(0, start)
+}
+
+func (s *Scanner) addMark(mark Concept, start int) {
+	s.words = append(s.words, word{
+		start: int32(start), end: int32(s.at), to: int32(len(s.letters)),
+		mark: mark, quoted: s.quoted && start < s.quoteEnd,
+	})
+}
+
+// character takes anything but a plain ASCII word, and reports whether it ends the sentence.
+func (s *Scanner) character(r rune, start int) bool {
+	if script := syllabic(r); script != 0 {
+		s.letters = utf8.AppendRune(s.letters, r)
+		s.Scripts |= script
+		s.addMark(0, start)
+		s.words[len(s.words)-1].syllable = true
+		return false
+	}
+	if r < utf8.RuneSelf && asciiLetters[r] == 0 || !unicode.IsLetter(r) && !unicode.In(r, unicode.Nd, unicode.Mn, enclosedLetters) {
+		return s.punctuation(r, start)
+	}
+	if unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		return false
+	}
+	var script Script
+	s.letters, script = appendFolded(s.letters, r)
+	s.Scripts |= script
+	s.addLetters(start)
+	return false
+}
+
+// enclosedLetters are symbols to Unicode, and letters to a reader.
+var enclosedLetters = &unicode.RangeTable{
+	R16: []unicode.Range16{{Lo: 0x24B6, Hi: 0x24E9, Stride: 1}},
+	R32: []unicode.Range32{{Lo: 0x1F130, Hi: 0x1F149, Stride: 1}},
+}

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"math"
+	"slices"
+	"unicode"
+)
+
+// Descriptions are alike when this share of all their words is common to both.
+const minSimilarity = 0.85
+
+// Each skill is filed under a few keys, each made of several min-hashes of its words, and compared
+// only with those that share a key. At minSimilarity a pair shares one 999 times in 1,000.
+const (
+	similarityKeys = 10
+	hashesPerKey   = 4
+	maxPerKey      = 16
+)
+
+// wordSet returns the sorted hashes of a text's words. In a script without spaces, each pair of
+// characters is a word.
+func wordSet(text string) []uint32 {
+	const seed, prime = 2166136261, 16777619
+	words := make([]uint32, 0, len(text)/5)
+	hash, previous := uint32(seed), rune(0)
+	for _, r := range text + " " {
+		if r < 0x3040 && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			hash, previous = (hash^uint32(unicode.ToLower(r)))*prime, 0
+			continue
+		}
+		if hash != seed {
+			words, hash = append(words, hash), seed
+		}
+		if !unicode.IsLetter(r) {
+			r = 0
+		} else if previous != 0 {
+			words = append(words, uint32(previous)*prime^uint32(r))
+		}
+		previous = r
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+type similarityKey struct {
+	shelf string
+	hash  uint64
+}
+
+type similarityIndex map[similarityKey][]*Summary
+
+// add returns an earlier skill with nearly the same description, or else files this one.
+func (index similarityIndex) add(current *Summary) *Summary {
+	if len(current.words) == 0 {
+		return nil
+	}
+	var keys [similarityKeys]similarityKey
+	for i := range keys {
+		keys[i] = similarityKey{current.shelf, uint64(i)}
+		for j := range hashesPerKey {
+			keys[i].hash = mix(keys[i].hash) ^ minHash(current.words, uint64(i*hashesPerKey+j))
+		}
+		for _, earlier := range index[keys[i]] {
+			if similarity(current.words, earlier.words) >= minSimilarity {
+				return earlier
+			}
+		}
+	}
+	for _, key := range keys {
+		if len(index[key]) < maxPerKey {
+			index[key] = append(index[key], current)
+		}
+	}
+	return nil
+}
+
+func minHash(words []uint32, salt uint64) uint64 {
+	least := uint64(math.MaxUint64)
+	for _, word := range words {
+		least = min(least, mix(salt<<32|uint64(word)))
+	}
+	return least
+}
+
+func mix(x uint64) uint64 {
+	x *= 0x9E3779B97F4A7C15
+	return (x ^ x>>32) * 0xD6E8FEB86659FD93
+}
+
+// similarity is the Jaccard index of two sorted sets.
+func similarity(a, b []uint32) float64 {
+	shared := 0
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j]:
+			i++
+		case a[i] > b[j]:
+			j++
+		default:
+			shared, i, j = shared+1, i+1, j+1
+		}
+	}
+	return float64(shared) / float64(len(a)+len(b)-shared)
+}
