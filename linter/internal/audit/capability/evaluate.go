@@ -206,6 +206,9 @@ func (e *evaluator) field(object *expression, name string) *expression {
 	if object.op == opName && len(e.bindings[object.text]) > 0 {
 		object = e.bindings[object.text][0]
 	}
+	if object.op == opChoice && len(object.operands) == 1 {
+		object = object.operands[0]
+	}
 	if object.op == opPair && object.text == name {
 		return object
 	}

@@ -188,8 +188,7 @@ func (s site) jsonFile(name, text string) {
 	if name != "package.json" && !strings.Contains(text, `"hooks"`) && !strings.Contains(text, `"mcpServers"`) {
 		return
 	}
-	// YAML nodes have positions, and JSON is YAML but for tabs.
-	document, ok := parseSettings(strings.ReplaceAll(text, "\t", " "))
+	document, ok := parseJSON(text)
 	switch {
 	case !ok:
 		s.add(Unread, s.file, "does not parse as JSON", 0)

@@ -219,6 +219,16 @@ func (l *jsLowering) declaration(n js.INode) *expression {
 		return function
 	case *js.ArrowFunc:
 		return l.function(n.Params, &n.Body)
+	case *js.ClassDecl:
+		parts := l.all(n.Name, n.Extends)
+		for _, element := range n.List {
+			parts = append(parts, l.all(element.StaticBlock, element.Method)...)
+			if name := l.propertyName(&element.Name.PropertyName); element.Init != nil {
+				parts = append(parts, l.lower(element.Init))
+				l.bind("this."+name, parts[len(parts)-1])
+			}
+		}
+		return l.group(opOther, parts)
 	case *js.MethodDecl:
 		name := l.propertyName(&n.Name.PropertyName)
 		function := l.function(n.Params, &n.Body)
@@ -236,6 +246,7 @@ func (l *jsLowering) function(params js.Params, body *js.BlockStmt) *expression 
 		function.operands = append(function.operands, slot)
 		parts = append(parts, l.destructure(param, slot)...)
 	}
+	parts = append(parts, l.destructure(js.BindingElement{Binding: params.Rest}, nil)...)
 	outer := l.result
 	l.result = function.text
 	// A body is read whether or not anything here calls it.
@@ -255,6 +266,7 @@ func (l *jsLowering) destructure(element js.BindingElement, from *expression) []
 		for _, item := range pattern.List {
 			parts = append(parts, l.destructure(item, node(opElement, "", l.cursor, whole))...)
 		}
+		parts = append(parts, l.destructure(js.BindingElement{Binding: pattern.Rest}, whole)...)
 	case *js.BindingObject:
 		for _, item := range pattern.List {
 			at := l.cursor

@@ -137,9 +137,7 @@ func commandTargets(name string, operands []argument) (hosts []string) {
 		}
 		// After the first address, only a whole URL is another.
 		if hosts == nil || hostsIn(operand.text()) != nil {
-			address := operand.mapped(func(text string) string {
-				return strings.ReplaceAll(socketAddress.ReplaceAllString(text, ""), unknown+".", "x.")
-			})
+			address := operand.mapped(func(text string) string { return socketAddress.ReplaceAllString(text, "") })
 			hosts = append(hosts, targetsOf(address)...)
 		}
 		if name == "ssh" {

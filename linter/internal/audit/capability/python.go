@@ -193,8 +193,10 @@ func (p *pyParser) importModules() {
 }
 
 func (p *pyParser) importNames() {
+	rest := p.tokens
 	from := p.dottedName()
 	if !p.take("import") {
+		p.tokens = rest // "raise … from" and "yield from" take an expression.
 		return
 	}
 	if p.is("*") {

@@ -1,6 +1,14 @@
 package capability
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+// Since Python 3.12, a field of an f-string may hold the quote that the string opened with.
+var formatFieldCode = regexp.MustCompile(`^\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*'|\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*')*\})*\}`)
+
+const longestField = 300
 
 type pyKind int
 
@@ -86,12 +94,16 @@ func (t *pyToken) readString(code string, start, base int) int {
 		quote = strings.Repeat(quote, 3)
 	}
 	start += len(quote)
-	end := start
+	end, hasFields := start, strings.ContainsAny(t.prefix, "ft")
 	for end < len(code) && !strings.HasPrefix(code[end:], quote) && (len(quote) == 3 || code[end] != '\n') {
-		if code[end] == '\\' {
+		switch {
+		case code[end] == '\\', hasFields && strings.HasPrefix(code[end:], "{{"):
+			end += 2
+		case hasFields && code[end] == '{':
+			end += max(len(formatFieldCode.FindString(code[end:min(end+longestField, len(code))])), 1)
+		default:
 			end++
 		}
-		end++
 	}
 	end = min(end, len(code))
 	t.kind, t.text, t.at = pyString, code[start:end], base+start

@@ -16,10 +16,30 @@ type settings struct {
 	lineStarts []int
 }
 
-func parseSettings(text string) (settings, bool) {
+func parseSettings(text string) (settings, bool) { return parseSettingsAs(text, text) }
+
+var notInYAML = regexp.MustCompile(`\\(?:u[dD][89a-fA-F]..|.)|\t`)
+
+// parseJSON goes through YAML, whose nodes have positions, and which takes all of JSON
+// but tabs, escaped slashes and surrogates.
+func parseJSON(text string) (settings, bool) {
+	return parseSettingsAs(text, notInYAML.ReplaceAllStringFunc(text, func(match string) string {
+		switch {
+		case match == "\t":
+			return " "
+		case match == `\/`:
+			return "/"
+		case len(match) > 2:
+			return `\uFFFD`
+		}
+		return match
+	}))
+}
+
+func parseSettingsAs(text, asYAML string) (settings, bool) {
 	document := settings{text: text, lineStarts: []int{0}}
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil || len(root.Content) == 0 {
+	if err := yaml.Unmarshal([]byte(asYAML), &root); err != nil || len(root.Content) == 0 {
 		return document, false
 	}
 	document.root = root.Content[0]

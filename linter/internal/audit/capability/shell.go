@@ -201,6 +201,9 @@ func (r *shellReader) children(parent syntax.Node, stdin value) (out value) {
 
 func (r *shellReader) assign(assignment *syntax.Assign) {
 	assigned := r.word(assignment.Value)
+	if assignment.Index != nil {
+		r.children(&syntax.ArithmExp{X: assignment.Index}, value{})
+	}
 	if assignment.Array != nil {
 		for _, item := range assignment.Array.Elems {
 			assigned = assigned.or(r.word(item.Value))

@@ -8,7 +8,7 @@ import (
 
 var (
 	urlPattern = regexp.MustCompile("(?i)\\b(?:https?|wss?|ftps?|ssh|git)://(?:[^\\s/?#\"'`<>\\\\\x01]*@)?(\\[[0-9a-f:]+\\]|[\\pL\\pN._\x00-]*)")
-	bareHost   = regexp.MustCompile(`^(?:[^\s/@]+@)?((?:[\pL\pN-]+\.)+[\pL\pN-]+|localhost)(?:[:/]|$)`)
+	bareHost   = regexp.MustCompile(`^(?:[^\s/@]+@)?((?:[\pL\pN\x00-]+\.)+[\pL\pN-]+|localhost)(?:[:/]|$)`)
 	// Names that only illustrate, or that identify an XML vocabulary.
 	inertHost = regexp.MustCompile(`(?:^|\.)(?:example(?:\.com|\.org|\.net)?|test|invalid|w3\.org|schema\.org|json-schema\.org|purl\.org|schemas\.openxmlformats\.org|schemas\.microsoft\.com|ns\.adobe\.com)$`)
 
