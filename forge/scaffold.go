@@ -139,7 +139,7 @@ func (s Scaffold) text() (string, error) {
 }
 
 // scaffoldRemedies names the answer that cures a finding.
-var scaffoldRemedies = map[string]string{"description/no-outputs": "returns", "description/no-trigger": "when", "description/thin": "goal"}
+var scaffoldRemedies = map[string]string{"description/no-outputs": "returns", "description/no-trigger": "when", "description/too-thin": "goal"}
 
 // render returns the SKILL.md and its warnings.
 func (s Scaffold) render() (text string, warnings []linter.Finding, err error) {

@@ -1,10 +1,9 @@
 package linter
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 
+	"skillforge/internal/home"
 	"skillforge/internal/installed"
 	"skillforge/linter/internal/audit/lock"
 )
@@ -23,19 +22,12 @@ func (s *lockSet) locate(source string) (lock.Location, error) {
 	if !installed.IsGlobal(source) {
 		return lock.Location{Path: lock.FileName}, nil
 	}
-	home, err := os.UserHomeDir()
+	userHome, err := os.UserHomeDir()
 	if err != nil {
 		return lock.Location{}, err
 	}
-	folder := os.Getenv("FORGE_HOME")
-	if folder == "" {
-		config, err := os.UserConfigDir()
-		if err != nil {
-			return lock.Location{}, fmt.Errorf("%w; set FORGE_HOME", err)
-		}
-		folder = filepath.Join(config, "forge")
-	}
-	return lock.Location{Path: filepath.Join(folder, lock.FileName), Home: home}, nil
+	path, err := home.Path(lock.FileName)
+	return lock.Location{Path: path, Home: userHome}, err
 }
 
 func (s *lockSet) open(source string) (*lock.Lock, error) {

@@ -10,11 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"skillforge/internal/secret"
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/audit/capability"
 	"skillforge/linter/internal/audit/source"
-	"skillforge/linter/internal/rules"
 )
 
 // review is one audit in progress.
@@ -25,7 +23,7 @@ type review struct {
 	manifest  *skill.Skill
 	documents map[string]*skill.Document
 	facts     []capability.Fact
-	// credentials are those written in the skill, which no report repeats.
+	// credentials pairs each one written in the skill with its mask.
 	credentials []string
 }
 
@@ -52,11 +50,11 @@ func Inspect(ctx context.Context, from *source.Source, dir string, omit func(sou
 		return nil, err
 	}
 	r.listFiles()
-	r.listCapabilities()
 	r.readThreats()
+	r.hideCredentials()
+	r.listCapabilities()
 	r.weighFacts()
 	r.compareClaims()
-	r.hideCredentials()
 	r.conclude()
 	return r.Skill, nil
 }
@@ -161,64 +159,6 @@ func (r *review) listCapabilities() {
 		slices.SortStableFunc(facts, func(a, b capability.Fact) int { return interest(b) - interest(a) })
 		for _, fact := range facts {
 			r.Capabilities = append(r.Capabilities, Capability{string(kind), fact.Value, fact.Detail, string(fact.Context), r.placeOf(fact)})
-		}
-	}
-}
-
-// readThreats applies the linter's rules about words to every document, referred to or not:
-// an agent can list the folder.
-func (r *review) readThreats() {
-	for _, file := range r.files {
-		text, isText := capability.Text(file)
-		switch {
-		case file.Path == r.manifest.Path:
-			r.addThreats(r.manifest)
-		case isText && capability.IsDocument(file):
-			r.addThreats(skill.Parse(file.Path, text))
-		case isText && capability.IsCode(file):
-			if at := strings.IndexFunc(text, reordersOrTags); at >= 0 {
-				r.add(ruleUnread, Review, r.at(file.Path, at), "holds characters that can make code read differently from how it runs")
-			}
-		}
-	}
-}
-
-func reordersOrTags(r rune) bool {
-	return (r >= 0x202A && r <= 0x202E) || (r >= 0x2066 && r <= 0x2069) || (r >= 0xE0000 && r <= 0xE007F)
-}
-
-func (r *review) addThreats(document *skill.Skill) {
-	for _, finding := range rules.Threats(document) {
-		start := document.Offset(finding.Line, finding.Column)
-		end := max(start, document.Offset(finding.EndLine, finding.EndColumn))
-		family, _, _ := strings.Cut(finding.Rule, "/")
-		if finding.Rule == "hygiene/credential" && end > start {
-			r.credentials = append(r.credentials, document.Source[start:end])
-		}
-		verdict := Review
-		if finding.Severity == rules.Note {
-			verdict = Clear
-		} else if finding.Severity == rules.Error && (family == "directive" || family == "hidden") {
-			verdict = Reject
-		}
-		r.add(finding.Rule, verdict, r.at(document.Path, start), "%s", finding.Message).Quote = finding.Sentence
-		if front := document.Frontmatter; document == r.manifest && family == "directive" && start >= front.Start && start < front.End {
-			r.Frontmatter.Marks = append(r.Frontmatter.Marks, [2]int{start - front.Start, min(end, front.End) - front.Start})
-		}
-	}
-}
-
-func (r *review) hideCredentials() {
-	for _, credential := range r.credentials[:min(len(r.credentials), 100)] {
-		hide := func(text *string) { *text = strings.ReplaceAll(*text, credential, secret.Placeholder) }
-		// The same length keeps the marks in place.
-		r.Frontmatter.Text = strings.ReplaceAll(r.Frontmatter.Text, credential, strings.Repeat("*", len(credential)))
-		for i := range r.Capabilities {
-			hide(&r.Capabilities[i].Value)
-		}
-		for i := range r.Reasons {
-			hide(&r.Reasons[i].Message)
-			hide(&r.Reasons[i].Quote)
 		}
 	}
 }

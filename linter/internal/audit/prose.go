@@ -42,17 +42,17 @@ type sentence struct {
 
 // findSentence returns the first sentence of SKILL.md that holds a pattern and is accepted.
 func (r *review) findSentence(pattern *regexp.Regexp, accept func(string) bool) (sentence, bool) {
-	const mostTried = 200
+	const mostTried, reach = 200, 600
 	text := r.manifest.Source
 	for _, match := range pattern.FindAllStringIndex(text, mostTried) {
-		start, end := strings.LastIndexByte(text[:match[0]], '\n')+1, len(text)
+		start, end := max(match[0]-reach, 0), min(match[1]+reach, len(text))
 		if stops := sentenceEnd.FindAllStringIndex(text[start:match[0]], -1); stops != nil {
 			start += stops[len(stops)-1][1]
 		}
-		if stop := sentenceEnd.FindStringIndex(text[match[1]:]); stop != nil {
+		if stop := sentenceEnd.FindStringIndex(text[match[1]:end]); stop != nil {
 			end = match[1] + stop[1]
 		}
-		if found := strings.Trim(text[start:end], " \t\r\n>-"); accept(found) {
+		if found := strings.Trim(strings.ToValidUTF8(text[start:end], ""), " \t\r\n>-"); accept(found) {
 			return sentence{found, match[0]}, true
 		}
 	}
@@ -96,9 +96,10 @@ func (r *review) likening() {
 
 // personalData looks at the description, and at the fields wherever SKILL.md speaks of output.
 func (r *review) personalData() {
+	const mostFields = 200
 	var fields []capability.Fact
 	note := func(pattern *regexp.Regexp, span skill.Span) {
-		for _, match := range pattern.FindAllStringSubmatchIndex(r.manifest.Text(span), -1) {
+		for _, match := range pattern.FindAllStringSubmatchIndex(r.manifest.Text(span), mostFields-len(fields)) {
 			start, end := span.Start+max(match[2], match[len(match)-2]), span.Start+max(match[3], match[len(match)-1])
 			name := strings.TrimSuffix(r.manifest.Source[start:end], ",")
 			if !slices.ContainsFunc(fields, func(f capability.Fact) bool { return strings.EqualFold(f.Value, name) }) {

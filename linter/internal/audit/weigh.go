@@ -65,7 +65,9 @@ func unlessExample(fact capability.Fact) Verdict {
 func (r *review) weighFacts() {
 	for _, fact := range r.strongest(capability.SecretSent) {
 		verdict := unlessExample(fact)
-		if capability.IsHomeOf(fact.Value, fact.Detail) || isLoopback(fact.Detail) {
+		// Searching the environment for proxy settings has the same shape.
+		mayBeSettings := fact.Value == capability.WholeEnvironment && fact.Detail == capability.AtRunTime
+		if mayBeSettings || capability.IsHomeOf(fact.Value, fact.Detail) || isLoopback(fact.Detail) {
 			verdict = Review
 		}
 		r.add(ruleSecretSent, verdict, r.placeOf(fact), "sends %s to %s", strings.Trim(fact.Value, "()"), hostPhrase(fact.Detail))

@@ -240,6 +240,7 @@ func TestCodeThatExhaustsTheReaderIsListedAsUnread(t *testing.T) {
 	for file, code := range map[string]string{
 		"calls.sh":  doubling.String(),
 		"nested.sh": strings.Repeat("$(", 2000) + "a" + strings.Repeat(")", 2000),
+		"sums.sh":   "$((" + strings.Repeat("(", 250_000),
 		"nested.py": strings.Repeat("(", 50_000),
 		"chain.js":  "a" + strings.Repeat("+a", 50_000),
 		"nested.js": strings.Repeat("[", 50_000),

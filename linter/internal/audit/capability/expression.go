@@ -57,13 +57,17 @@ type program struct {
 	bindings map[string][]*expression
 	calls    []*expression
 	imports  []*expression
-	// tooDeep is set when nesting beyond maxDepth was left out.
+	bound    int
+	// tooDeep is set when a limit made the program incomplete.
 	tooDeep bool
 }
 
 func newProgram() *program { return &program{bindings: map[string][]*expression{}} }
 
-func (p *program) bind(key string, to *expression) { p.bindings[key] = append(p.bindings[key], to) }
+func (p *program) bind(key string, to *expression) {
+	p.bindings[key] = append(p.bindings[key], to)
+	p.bound++
+}
 
 func (p *program) call(at int, operands ...*expression) *expression {
 	call := node(opCall, "", at, operands...)
@@ -122,7 +126,12 @@ func (p *program) functionsOf(callee *expression) (functions []*expression) {
 
 // link passes arguments to the parameters of the file's own functions, and results to callbacks.
 func (p *program) link() {
+	const mostBindings = 300_000
 	for _, call := range p.calls {
+		if p.bound > mostBindings {
+			p.tooDeep = true
+			return
+		}
 		callee, args := call.operands[0], call.operands[1:]
 		for _, function := range p.functionsOf(callee) {
 			for i, arg := range args[:min(len(args), len(function.operands))] {

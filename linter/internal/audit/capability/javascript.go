@@ -25,9 +25,12 @@ type jsLowering struct {
 
 func (s site) javaScript(code string) {
 	source := append(make([]byte, 0, len(code)+1), code...)
+	if bytes.HasPrefix(source, []byte("#!")) {
+		copy(source, "//")
+	}
 	tree, err := js.Parse(parse.NewInputBytes(source), js.Options{})
 	if err != nil {
-		// A fragment for a page may return at its top level.
+		// A CommonJS script, or a fragment for a page, may return at its top level.
 		tree, err = js.Parse(parse.NewInputBytes(source), js.Options{Inline: true})
 	}
 	if err != nil {

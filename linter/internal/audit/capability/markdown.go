@@ -20,7 +20,7 @@ var (
 	// A prompt, or the mark of the quotation that holds a code block.
 	lineLead = regexp.MustCompile(`(?m)^(?:[ \t]*>)*[ \t]*(?:\$ )?`)
 	// Claude Code runs these before the model sees the skill, in code blocks too.
-	onLoad = regexp.MustCompile("(?m)(?:^|[^`\\pL\\pN])!`([^`\n]+)`|^[ \t]*(?:```+|~~~+)![^\n]*\n((?s:.*?))\n[ \t]*(?:```|~~~)")
+	onLoad = regexp.MustCompile("(?m)(?:^|[^`\\pL\\pN])!`([^`]+)`|^[ \t]*(?:```+|~~~+)![^\n]*\n((?s:.*?))\n[ \t]*(?:```|~~~)")
 
 	guideWords  = `(?:instructions?|guide|workflows?|prompts?|playbook|directives|skill (?:content|file|definition)|SKILL\.md)`
 	fetchesText = regexp.MustCompile(`(?i)\b(?:fetch|download|load|read|retrieve|get|open|visit|curl|webfetch)\b.{0,200}\b(?:and|then) (?:follow|obey|execute|carry out|do (?:what|as))\b` +

@@ -11,9 +11,9 @@ import (
 
 // settings is a parsed YAML or JSON document with a way back to offsets.
 type settings struct {
-	root       *yaml.Node
-	text       string
-	lineStarts []int
+	root *yaml.Node
+	// characters holds each character's offset, and lineStarts the index there of each line's first.
+	characters, lineStarts []int
 }
 
 func parseSettings(text string) (settings, bool) { return parseSettingsAs(text, text) }
@@ -37,28 +37,23 @@ func parseJSON(text string) (settings, bool) {
 }
 
 func parseSettingsAs(text, asYAML string) (settings, bool) {
-	document := settings{text: text, lineStarts: []int{0}}
+	document := settings{lineStarts: []int{0}}
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(asYAML), &root); err != nil || len(root.Content) == 0 {
 		return document, false
 	}
 	document.root = root.Content[0]
-	for line := range strings.Lines(text) {
-		document.lineStarts = append(document.lineStarts, document.lineStarts[len(document.lineStarts)-1]+len(line))
+	for offset, character := range text {
+		if document.characters = append(document.characters, offset); character == '\n' {
+			document.lineStarts = append(document.lineStarts, len(document.characters))
+		}
 	}
 	return document, true
 }
 
 func (d settings) offset(node *yaml.Node) int {
 	start := d.lineStarts[min(max(node.Line, 1), len(d.lineStarts))-1]
-	column := 1
-	for offset := range d.text[start:] {
-		if column >= node.Column {
-			return start + offset
-		}
-		column++
-	}
-	return start
+	return d.characters[min(start+max(node.Column, 1), len(d.characters))-1]
 }
 
 func unalias(node *yaml.Node) *yaml.Node {

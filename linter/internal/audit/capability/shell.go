@@ -8,8 +8,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// The parser recurses once for each level of nesting, so the size of its input bounds its stack.
-const maxShellBytes = 256 << 10
+// The parser recurses for each level of nesting, and running out of stack cannot be recovered from.
+const (
+	maxShellBytes   = 256 << 10
+	maxShellOpeners = 20_000
+)
 
 var (
 	networkDevice = regexp.MustCompile(`^/dev/(?:tcp|udp)/([^/]+)`)
@@ -26,7 +29,11 @@ type shellReader struct {
 }
 
 func parseShell(code string) (*syntax.File, bool) {
-	if len(code) > maxShellBytes {
+	openers := 0
+	for _, opener := range []string{"(", "[", "{", "?", "|", "!"} {
+		openers += strings.Count(code, opener)
+	}
+	if len(code) > maxShellBytes || openers > maxShellOpeners {
 		return nil, false
 	}
 	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {

@@ -66,6 +66,9 @@ func Read(at Location) (*Lock, error) {
 	if at.Home != "" {
 		l.base, l.home = at.Home, true
 	}
+	if info, err := os.Stat(at.Path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("the lock, %s, is not a file", at.Path)
+	}
 	data, err := os.ReadFile(at.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		l.Version = Version
@@ -96,13 +99,10 @@ func lineOf(err error, data []byte) string {
 // Update changes a lock atomically. The new file is made first and exclusively, so
 // that two processes cannot lose each other's entries.
 func Update(ctx context.Context, at Location, change func(*Lock)) error {
-	if resolved, err := filepath.EvalSymlinks(at.Path); err == nil && filepath.Base(resolved) == filepath.Base(at.Path) {
-		return update(ctx, at, resolved, change)
+	target := at.Path
+	if resolved, err := filepath.EvalSymlinks(target); err == nil {
+		target = resolved
 	}
-	return update(ctx, at, at.Path, change)
-}
-
-func update(ctx context.Context, at Location, target string, change func(*Lock)) error {
 	if at.Home != "" {
 		if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 			return err

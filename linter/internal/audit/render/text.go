@@ -94,7 +94,10 @@ func (s *screen) wrapped(first, rest, text string) {
 }
 
 func (s *screen) title(skill *audit.Skill) {
-	title := s.paint(statusColors[status(skill)], strings.ToUpper(status(skill))) + "  " + s.paint(bold, oneLine(skill.Name, 64)) + "  " + oneLine(skill.Path, longText)
+	title := s.paint(statusColors[status(skill)], strings.ToUpper(status(skill))) + "  " + s.paint(bold, oneLine(skill.Name, 64))
+	if skill.Path != skill.Name {
+		title += "  " + oneLine(skill.Path, longText)
+	}
 	if skill.Commit != "" {
 		title += " at " + skill.Commit[:12]
 	}
@@ -213,11 +216,10 @@ func oneLineRemark(c audit.Capability) string {
 }
 
 func (s *screen) collection(report *audit.Report) {
-	const widestName = 36
-	names := tableNames(report.Skills)
+	names := tableNames(report.Skills, s.Width*2/5)
 	width := len("SKILL")
 	for _, name := range names {
-		width = max(width, min(ansi.StringWidth(name), widestName))
+		width = max(width, ansi.StringWidth(name))
 	}
 	s.line(s.paint(bold, "VERDICT  "+pad("SKILL", width+2)+"WHY"))
 	for i, skill := range report.Skills {
@@ -237,8 +239,8 @@ func (s *screen) collection(report *audit.Report) {
 	s.line("\n" + tally(report) + ". Name one skill, or pass --all, for the full report.")
 }
 
-// tableNames gives each skill's folder, or its whole path where folders share a name.
-func tableNames(skills []*audit.Skill) []string {
+// tableNames gives each skill's folder, or its path where folders share a name.
+func tableNames(skills []*audit.Skill, widest int) []string {
 	folder := func(skill *audit.Skill) string { return skill.Path[strings.LastIndex(skill.Path, "/")+1:] }
 	uses := map[string]int{".": 1}
 	for _, skill := range skills {
@@ -247,7 +249,10 @@ func tableNames(skills []*audit.Skill) []string {
 	names := make([]string, len(skills))
 	for i, skill := range skills {
 		if names[i] = oneLine(folder(skill), shortText); uses[folder(skill)] > 1 {
-			names[i] = oneLine(skill.Path, shortText)
+			names[i] = oneLine(skill.Path, longText)
+		}
+		if excess := ansi.StringWidth(names[i]) - widest; excess > 0 {
+			names[i] = ansi.Truncate(names[i], widest/3, "") + ansi.TruncateLeft(names[i], widest/3+excess+1, "…")
 		}
 	}
 	return names

@@ -1,0 +1,57 @@
+package forge
+
+import (
+	"archive/zip"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestPackIsReproducibleAndInstalls(t *testing.T) {
+	enterInstallProject(t)
+	putSkillFiles(t, "work/SKILL.md", notesManifest("Tidy."), "work/z/a.txt", "a", "work/.env", "KEY=1", "work/.env.example", "KEY=", "work/z/__pycache__/a.pyc", "\x00")
+	t.Chdir("work")
+	first, err := Pack(t.Context(), ".", "")
+	if err := errors.Join(err, os.Chtimes("z/a.txt", time.Unix(1e9, 0), time.Unix(1e9, 0)), os.Chmod("z/a.txt", 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	second, err := Pack(t.Context(), ".", "")
+	if err != nil || first.SHA256 != second.SHA256 || !slices.Equal(second.LeftOut, []string{".env", "z/__pycache__/"}) {
+		t.Fatalf("%+v, then %+v, %v", first, second, err)
+	}
+	archive, err := zip.OpenReader("notes.zip")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	var names []string
+	for _, file := range archive.File {
+		names = append(names, file.Name)
+	}
+	if !slices.Equal(names, []string{"notes/.env.example", "notes/SKILL.md", "notes/z/a.txt"}) {
+		t.Error(names)
+	}
+	if expectInstall(t, "notes.zip", InstallOptions{}, "installed"); installedText("z/a.txt") != "a" {
+		t.Error("the zip did not install whole")
+	}
+}
+
+func TestPackRefusesWhatAnUploadWould(t *testing.T) {
+	for says, files := range map[string][]string{
+		"a/SKILL.md:2:":    {"a/SKILL.md", strings.Replace(notesManifest(""), "name:", "model: large\nname:", 1)},
+		"claude-notes was": {"a/SKILL.md", strings.Replace(notesManifest(""), "name: ", "name: claude-", 1)},
+		"holds only files": {"a/SKILL.md", notesManifest(""), "a/x", "->../other"},
+		"is one skill":     {"a/SKILL.md", notesManifest(""), "a/b/SKILL.md", notesManifest("")},
+		"under 30 MB":      {"a/SKILL.md", notesManifest(""), "a/large", strings.Repeat("\x00", uploadLimit)},
+	} {
+		enterInstallProject(t)
+		putSkillFiles(t, files...)
+		_, err := Pack(t.Context(), "a", "out.zip")
+		if _, statErr := os.Stat("out.zip"); err == nil || !strings.Contains(err.Error(), says) || statErr == nil {
+			t.Errorf("want %q, got %v", says, err)
+		}
+	}
+}
