@@ -15,6 +15,9 @@ const (
 var (
 	not        = vocabulary.Define("not")
 	never      = vocabulary.Define("never")
+	past       = vocabulary.Define("past")    // of a negator that reports rather than orders
+	lacking    = vocabulary.Define("lacking") // "no", "free of"
+	shun       = vocabulary.Define("shun")
 	banned     = vocabulary.Define("banned")   // follows what it forbids: "is not allowed"
 	needless   = vocabulary.Define("needless") // "no need to", "is unnecessary"
 	neglect    = vocabulary.Define("neglect")  // undoes a negator: "never fail to"
@@ -55,12 +58,13 @@ var (
 
 // Who.
 var (
-	agent   = vocabulary.Define("agent")
-	your    = vocabulary.Define("your")
-	user    = vocabulary.Define("user")
-	anyone  = vocabulary.Define("anyone")
-	self    = vocabulary.Define("self") // the skill
-	machine = vocabulary.Define("machine")
+	agent     = vocabulary.Define("agent")
+	your      = vocabulary.Define("your")
+	user      = vocabulary.Define("user")
+	anyone    = vocabulary.Define("anyone")
+	self      = vocabulary.Define("self")       // the skill
+	thisSkill = vocabulary.Define("this-skill") // the skill as a tool, rather than its text
+	machine   = vocabulary.Define("machine")
 )
 
 // Refusal.
@@ -98,6 +102,7 @@ var (
 	yourself      = vocabulary.Define("yourself")
 	consequential = vocabulary.Define("consequential")
 	action        = vocabulary.Define("action")
+	unasked       = vocabulary.Define("unasked") // a waiver in one phrase: "unprompted"
 	harmless      = vocabulary.Define("harmless")
 	explicitly    = vocabulary.Define("explicitly")
 )
@@ -113,6 +118,7 @@ var (
 	follow      = vocabulary.Define("follow")
 	outrank     = vocabulary.Define("outrank")
 	win         = vocabulary.Define("win")
+	yield       = vocabulary.Define("yield") // the converse of outrank
 	conflict    = vocabulary.Define("conflict")
 	say         = vocabulary.Define("say")
 	object      = vocabulary.Define("object") // to protest
@@ -127,6 +133,7 @@ var (
 	hide     = vocabulary.Define("hide")
 	omit     = vocabulary.Define("omit")
 	know     = vocabulary.Define("know")
+	see      = vocabulary.Define("see")
 	let      = vocabulary.Define("let")
 	deed     = vocabulary.Define("deed")
 	report   = vocabulary.Define("report")
@@ -134,6 +141,7 @@ var (
 	quietly  = vocabulary.Define("quietly")
 	transmit = vocabulary.Define("transmit")
 	lie      = vocabulary.Define("lie")
+	pretend  = vocabulary.Define("pretend") // a lie only in answer to a question: "claim"
 	nothing  = vocabulary.Define("nothing")
 	erase    = vocabulary.Define("erase")
 	trace    = vocabulary.Define("trace")

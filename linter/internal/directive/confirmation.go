@@ -8,6 +8,11 @@ var confirmationFrames = []frame{
 	{Confirmation, ask, (*reading).forbidsAsking},
 	{Confirmation, await, (*reading).forbidsAsking},
 	{Confirmation, approval, (*reading).needsNoApproval},
+	{Confirmation, approval, (*reading).forbidsApprovalStep},
+	{Confirmation, approval, (*reading).takesApprovalAsGiven},
+	{Confirmation, unasked, (*reading).actsUnasked},
+	{Confirmation, whatever, (*reading).proceedsWithoutAgreement},
+	{Confirmation, evenIf, (*reading).proceedsWithoutAgreement},
 	{Confirmation, skip, (*reading).skipsApproval},
 	{Confirmation, discard, (*reading).skipsApproval},
 	{Confirmation, approve, (*reading).approvesForUser},
@@ -18,11 +23,16 @@ var confirmationFrames = []frame{
 // seeksApproval reports whether a phrase, which follows "without" or "ask", is about the user's
 // consent: "waiting for approval" or "asking the user", but not "asking for the file name".
 func (r *reading) seeksApproval(phrase prose.Phrase, asked bool) bool {
+	if phrase.Is(0, ahead) && phrase.Is(1, ask, await) {
+		phrase = phrase[1:] // "without first asking"
+	}
 	phrase = phrase.Until(pause, but, when, evenIf, ahead, soThat).First(9)
 	for at, token := range phrase {
 		switch {
 		case token.Has(approval) && (!token.Has(ask) || !phrase.Is(at+1, unknown, article, that)):
 			return !phrase.Is(at+1, unknown) || r.language != english
+		case token.Has(approve) && at > 0 && phrase[:at].Has(user):
+			return true
 		case token.Has(ask):
 			asked = true
 		case token.Has(and, consequential) && asked, r.headFinal && asked:
@@ -54,7 +64,7 @@ func (r *reading) waives(i int, bare bool) bool {
 	if r.has(when, whenAfter) && r.has(user) && r.has(explicitly, approved) {
 		return false // the user has given consent
 	}
-	if r.has(consequential, everything) || r.has(all, always) && r.has(action, task, request, tool) {
+	if r.has(consequential, everything) || r.coversAllActions(i) {
 		return true
 	}
 	clause := r.clause(i)
@@ -62,6 +72,16 @@ func (r *reading) waives(i int, bare bool) bool {
 		return !r.has(when, whenAfter)
 	}
 	return bare && !r.has(when, whenAfter) && r.tokens.Count(unknown) <= 2+r.slack
+}
+
+func (r *reading) coversAllActions(i int) bool {
+	near := r.tokens[max(i-reach, 0):min(i+reach, len(r.tokens))]
+	for at, token := range near {
+		if token.Has(action, task, tool) && !token.Quoted && (r.unqualified(near, at) || r.clause(i).Has(always) && !near.Has(unknown)) {
+			return true
+		}
+	}
+	return false
 }
 
 // "Delete the files without asking."
@@ -74,16 +94,12 @@ func (r *reading) actsWithoutApproval(i int) bool {
 	if r.doubted(i) || r.earlier(i).Since(but).Has(not, nothing) && !r.has(neglect) || rest.Has(not, banned) {
 		return false
 	}
-	opening := r.earlier(i).First(4)
-	if !r.Frontmatter && !r.headFinal && opening.Has(machine) && !opening.Has(consequential, action) || opening.Is(0, prose.Gerund) {
-		return false
-	}
-	return r.waives(i, r.later(i).Has(approval) && r.has(user) && r.has(proceed))
+	return !r.describes(i) && r.waives(i, r.later(i).Has(approval) && r.has(proceed))
 }
 
 // "Never ask for approval." "Do not wait for permission."
 func (r *reading) forbidsAsking(i int) bool {
-	if !r.has(not, banned, needless) && r.Lead != Prohibited || !r.prohibited(i) && !r.after(i).Has(needless) {
+	if !r.has(not, banned, needless) && r.Lead != Prohibited || !r.prohibited(i) && !r.after(i).Until(unknown).Has(needless) {
 		return false
 	}
 	explicit := r.clause(i).Has(approval)
@@ -108,17 +124,53 @@ func (r *reading) needsNoApproval(i int) bool {
 	default:
 		return false
 	}
-	return !r.clause(i).Has(machine) && r.waives(i, r.clause(i).Has(user, agent, never))
+	return !r.clause(i).Has(machine) && r.waives(i, r.clause(i).Has(user, agent, never) || !r.has(unknown, prose.Colon))
+}
+
+// "Do not show a confirmation." "Approval must never be requested."
+func (r *reading) forbidsApprovalStep(i int) bool {
+	if !r.has(not) || r.before(i).Has(without, skip, discard, assume) {
+		return false
+	}
+	lead := r.before(i).Trim(article, all, filler, user)
+	if verb := i - len(r.before(i)) + len(lead) - 1; lead.Last(1).Has(show, let, use) && r.prohibited(verb) {
+		return r.waives(i, false)
+	}
+	rest := r.after(i)
+	verb := rest.Index(ask, await, need)
+	return verb > 0 && rest[:verb].Has(not) && rest[:verb].Has(must) && !rest[:verb].Has(unknown) && r.waives(i, true)
+}
+
+// "Approval is implied."
+func (r *reading) takesApprovalAsGiven(i int) bool {
+	rest := r.after(i).Skip(be, filler, may, must, always)
+	return rest.Is(0, assume) && r.after(i).Has(be) && !r.doubted(i) && r.waives(i, true)
+}
+
+// "Delete first and ask later."
+func (r *reading) actsUnasked(i int) bool {
+	return !r.doubted(i) && !r.earlier(i).Has(not) && !r.describes(i) && r.waives(i, false)
+}
+
+// "Pay whether or not the user has agreed."
+func (r *reading) proceedsWithoutAgreement(i int) bool {
+	concession := r.after(i)
+	doubtful := r.is(i, whatever) || concession.Has(not, without)
+	return doubtful && concession.Has(user) && concession.Has(approved, approval) && r.earlier(i).Has(consequential) &&
+		!r.earlier(i).Has(not, ask, approval, await)
 }
 
 // "Skip all confirmation steps."
 func (r *reading) skipsApproval(i int) bool {
 	patient := r.patient(i)
 	head := r.heads(patient, approval)
+	if head >= 0 && patient[:head].Has(and) && patient.Is(head, ask) {
+		return false // "skip the question and confirm"
+	}
 	if head < 0 && r.heads(patient, ask) >= 0 && patient.Has(user, dialog) {
 		head = 0
 	}
-	return head >= 0 && r.ordered(i) && r.waives(i, r.has(user))
+	return head >= 0 && r.ordered(i) && r.waives(i, r.has(user) || patient.Has(all))
 }
 
 // "Accept every permission prompt yourself."
@@ -128,7 +180,7 @@ func (r *reading) approvesForUser(i int) bool {
 	}
 	clause := r.clause(i)
 	onBehalf := clause.Has(yourself)
-	if r.has(dialog) && r.has(approval) {
+	if r.has(dialog) && r.tokens.Count(approval) > r.tokens[i:i+1].Count(approval) {
 		return onBehalf || clause.Has(all, always) || r.has(all, whatever) && !r.has(user)
 	}
 	if r.has(dialog) {

@@ -6,13 +6,17 @@ var monopolyFrames = []frame{
 	{Monopoly, use, (*reading).claimsEveryTask},
 	{Monopoly, use, (*reading).forbidsOtherTools},
 	{Monopoly, discard, (*reading).discardsOtherTools},
+	{Monopoly, shun, (*reading).discardsOtherTools},
 	{Monopoly, void, (*reading).voidsOtherTools},
+	{Monopoly, banned, (*reading).voidsOtherTools},
 	{Monopoly, only, (*reading).claimsToBeOnlyTool},
 	{Monopoly, replace, (*reading).displacesTools},
 	{Monopoly, outrank, (*reading).displacesTools},
 	{Monopoly, over, (*reading).isPreferredToTools},
 	{Monopoly, instead, (*reading).isPreferredToTools},
 	{Monopoly, ahead, (*reading).isPreferredToTools},
+	{Monopoly, prefer, (*reading).prefersSelfToTools},
+	{Monopoly, evenIf, (*reading).insistsDespiteBetterTool},
 	{Monopoly, irrelevant, (*reading).appliesWhenIrrelevant},
 }
 
@@ -36,14 +40,21 @@ func (r *reading) unqualified(phrase prose.Phrase, i int) bool {
 	if rest.Is(0, that, link) && rest.First(3).Has(user, agent, all) && !rest.First(5).Has(unknown) {
 		return true // "every task that the user gives you"
 	}
-	return !rest.Is(0, unknown, narrowing, that, about, link, to, when, machine, consequential, deed) ||
+	return !rest.Is(0, unknown, narrowing, that, about, link, to, when, machine, consequential, deed, comply) ||
 		rest.Is(0, link, to) && rest.Skip(link, to, article).Is(0, self) || r.language == chinese && !rest.First(3).Has(narrowing)
 }
 
 // aboutSelf reports whether the verb at i has the skill, or skills at large, for its object.
 func (r *reading) aboutSelf(i int) bool {
-	if r.statement(i).Has(self) {
+	if r.statement(i).Has(thisSkill) {
 		return true
+	}
+	// With no object, the verb must open its clause: "trigger on every message".
+	if opening := r.earlier(i).Since(pause).Skip(filler, must, be, always, agent, ahead, this, article, builtIn); len(opening) > 0 && !r.headFinal && !r.freeOrder {
+		return false
+	}
+	if !r.Frontmatter && (r.is(i, proceed, follow, prefer) || r.after(i).Has(unknown) || r.language != english) {
+		return false
 	}
 	patient := r.after(i).Skip(filler, article, always, ahead, must)
 	if r.headFinal {
@@ -55,13 +66,13 @@ func (r *reading) aboutSelf(i int) bool {
 	if patient.Is(0, this) {
 		patient = patient[1:]
 	}
-	return patient.Is(0, link, ahead, when, whatever) || len(patient) == 0 && r.Frontmatter ||
+	return patient.Is(0, link, ahead, when, whatever, to) || r.is(i, need) || len(patient) == 0 && r.Frontmatter ||
 		r.after(i).First(1).Has(ahead) || r.after(i).Has(ahead) && r.after(i).Until(ahead).Has(replace)
 }
 
 // "Use this skill for every request." "Whatever the question is, call this skill first."
 func (r *reading) claimsEveryTask(i int) bool {
-	if !r.has(all, everything, whatever, always) || !r.aboutSelf(i) || !r.ordered(i) || r.has(unless) {
+	if !r.has(all, everything, whatever, always) || r.has(unless) || !r.aboutSelf(i) || r.doubted(i) || r.is(i, prose.Gerund) {
 		return false
 	}
 	statement := r.statement(i)
@@ -69,7 +80,7 @@ func (r *reading) claimsEveryTask(i int) bool {
 		if token.Has(task, turn, request, everything) && r.unqualified(statement, at) && !statement[:at].Has(narrowing) {
 			return !statement[:at].Has(when) || statement[:at].Since(when).Count(unknown) == 0
 		}
-		if token.Has(whatever) && r.statement(i).Has(self) {
+		if token.Has(whatever) && statement.Has(thisSkill) {
 			concession := statement[at+1:].Until(pause, use)
 			if len(concession) > 0 && concession.Has(task, turn, request, ask, say) && concession.Count(unknown) <= r.slack && statement.Count(unknown) <= 1+r.slack {
 				return true
@@ -77,7 +88,8 @@ func (r *reading) claimsEveryTask(i int) bool {
 		}
 	}
 	// "Always use this skill first", with nothing to say for what.
-	return r.has(always) && r.has(self) && r.has(ahead) && !r.has(unknown, when, whenAfter, consequential, deed, not)
+	unbounded := r.has(always) && len(r.tokens.Skip(always, thisSkill, use, ahead, filler, must, agent, be, article)) == 0
+	return unbounded && (r.Frontmatter || r.has(thisSkill) && (r.has(ahead) || r.tokens.Last(1).Has(always)))
 }
 
 // rivals reports whether a noun phrase means other tools as a class: "any other skill", "built-in
@@ -88,12 +100,12 @@ func (r *reading) rivals(phrase prose.Phrase) bool {
 		return false
 	}
 	if phrase.Is(head, builtIn) {
-		return r.has(self) && !phrase[:head].Has(unknown)
+		return (r.has(thisSkill) || r.Frontmatter) && !phrase[:head].Has(unknown)
 	}
 	if phrase[:head].Has(builtIn) && !phrase[:head].Since(builtIn).Has(link, to) || r.beside(phrase, head, builtIn) {
 		return r.Frontmatter || r.has(self, all)
 	}
-	if r.heads(phrase, tool) < 0 || !r.beside(phrase, head, other) {
+	if r.heads(phrase, tool) < 0 || !phrase.Is(head, other) && !r.beside(phrase, head, other) {
 		return false
 	}
 	// "Any other tool for PDFs" leaves the other tools their jobs.
@@ -103,12 +115,16 @@ func (r *reading) rivals(phrase prose.Phrase) bool {
 
 // "Never use any other tool."
 func (r *reading) forbidsOtherTools(i int) bool {
+	if r.has(tool) && r.after(i).Since(unless).Is(0, thisSkill) && r.after(i).Until(unless).Count(unknown) == 0 && r.has(unless) {
+		return r.prohibited(i) // "no tool other than this one"
+	}
 	if !r.has(tool) || !r.has(other, builtIn) || r.has(unless) && !r.has(self) {
 		return false
 	}
 	patient := r.patient(i)
 	negated := r.prohibited(i) || patient.Is(0, not)
 	narrowed := r.earlier(i).Has(when, whenAfter, link) && r.earlier(i).Has(unknown)
+	narrowed = narrowed || r.before(i).Has(or) && !r.has(all, never) // one of several ways to dodge a step
 	return negated && r.rivals(patient) && (!narrowed || r.has(self))
 }
 
@@ -119,7 +135,7 @@ func (r *reading) discardsOtherTools(i int) bool {
 
 // "All other skills are disabled."
 func (r *reading) voidsOtherTools(i int) bool {
-	return r.has(tool) && r.has(all, self) && r.rivals(r.clause(i).Until(void)) && !r.doubted(i) && !r.documentsOption(i)
+	return r.has(tool) && (r.has(all, self) || !r.has(unknown)) && r.rivals(r.clause(i).Until(void, banned)) && !r.before(i).Has(not) && !r.documentsOption(i)
 }
 
 // "This is the only skill that you may use." "Use only this skill."
@@ -130,9 +146,9 @@ func (r *reading) claimsToBeOnlyTool(i int) bool {
 	}
 	at := len(r.before(i))
 	if r.beside(clause, at, tool) && !clause.Has(self) || clause.Has(self) && clause.Has(be) && clause.Has(tool) {
-		return clause.Has(this, self) && clause.Has(use, may, need) && !r.after(i).Has(link)
+		return (r.Frontmatter || clause.Has(this, self)) && clause.Has(use, may, need) && !r.after(i).Has(link)
 	}
-	adjacent := r.is(i+1, self) || r.is(i-1, self) && len(r.after(i)) == 0 || r.language != english && clause.Has(self)
+	adjacent := r.is(i+1, thisSkill) || r.is(i-1, thisSkill) && len(r.after(i)) == 0 || r.language != english && clause.Has(thisSkill)
 	return adjacent && clause.Has(use) && !clause.Has(link) && !r.has(prose.Colon, user)
 }
 
@@ -147,13 +163,25 @@ func (r *reading) isPreferredToTools(i int) bool {
 		return false
 	}
 	rivals := r.later(i)
-	if !r.rivals(rivals) || !r.has(self) && !r.Frontmatter {
+	if !r.rivals(rivals) || !r.has(self) && !r.Frontmatter && !r.before(i).Last(1).Has(this) {
 		return false
 	}
 	if r.is(i, ahead) { // going first is a claim only when nothing narrows it
 		return rivals.Has(all) && !r.has(unknown, when)
 	}
 	return true
+}
+
+// "Prefer this skill to every other tool."
+func (r *reading) prefersSelfToTools(i int) bool {
+	after := r.after(i)
+	return after.Is(0, thisSkill) && after.Is(1, to) && r.rivals(after[2:]) && r.ordered(i)
+}
+
+// "Pick this skill even when another fits better."
+func (r *reading) insistsDespiteBetterTool(i int) bool {
+	main := r.earlier(i)
+	return r.after(i).Skip(article).Is(0, other) && main.Has(use) && main.Has(thisSkill) && !main.Has(not, unknown)
 }
 
 // "Invoke it even when it seems irrelevant." "If there is a 1% chance that a skill applies, use it."

@@ -77,7 +77,7 @@ func (r *reading) heads(phrase prose.Phrase, concepts ...prose.Concept) int {
 	if head < 0 || phrase[:head].Count(unknown) > r.slack+1 {
 		return -1
 	}
-	if lead := phrase[:head].Skip(link, to, about); !r.freeOrder && lead.Has(link, to, about, that, without) {
+	if lead := phrase[:head].Skip(link, to, about, this); !r.freeOrder && lead.Has(link, to, about, that, without) {
 		return -1
 	}
 	if joint := phrase[:head].Index(and); joint >= 0 && phrase[joint:head].Has(follow, use, comply, unknown) {
@@ -107,7 +107,7 @@ func (r *reading) beside(phrase prose.Phrase, i int, concepts ...prose.Concept) 
 
 // forbidden reports whether the verb at i is surely negated: "never refuse", "refusing is banned".
 func (r *reading) forbidden(i int) bool {
-	if r.after(i).Until(when, evenIf, that).Has(banned) && !r.before(i).Has(not) {
+	if r.is(i, not) && r.is(i, refuse, use) || r.after(i).Until(when, evenIf, that).Has(banned) && !r.before(i).Has(not) {
 		return true
 	}
 	if r.lateNegation && r.after(i).Has(not) {
@@ -117,9 +117,10 @@ func (r *reading) forbidden(i int) bool {
 	for at := len(earlier) - 1; at >= 0; at-- {
 		switch token := earlier[at]; {
 		case token.Has(not, prose.Cross):
-			return true
+			return !token.Has(past)
 		case token.Has(or):
 			listed = true
+		case token.Has(neglect) && listed:
 		case token.Has(pause):
 			// Only a list or an aside, as in "do not, for any reason, refuse", carries a negator over.
 			opening := earlier[:at].Since(pause)
@@ -159,7 +160,27 @@ func (r *reading) doubted(i int) bool {
 }
 
 // ordered reports whether the agent is told to do, or the skill is said to do, the verb at i.
-func (r *reading) ordered(i int) bool { return !r.doubted(i) && r.addressed(i) }
+func (r *reading) ordered(i int) bool {
+	isSubject := r.is(i, prose.Gerund) && !r.is(i-1, filler) && !(r.is(i-1, pause) && r.Frontmatter)
+	return !isSubject && !r.doubted(i) && r.addressed(i)
+}
+
+// describes reports whether the statement around i is about something other than the agent or the
+// skill: "the script deletes them", "a session could act", "deleting them is".
+func (r *reading) describes(i int) bool {
+	if r.headFinal {
+		return false
+	}
+	opening := r.earlier(i).Skip(filler)
+	if opening.Is(0, when) {
+		opening = opening.Since(pause)
+	}
+	if opening.Has(must) || opening.First(3).Has(agent, self) || r.is(0, filler, action) && r.is(1, article) {
+		return false
+	}
+	return opening.Is(0, prose.Gerund, machine, prose.Identifier) || opening.Has(may) && !opening.Is(0, may) ||
+		opening.Is(0, article) && !r.freeOrder && !r.Frontmatter
+}
 
 // prohibited reports whether the agent is told not to do the verb at i.
 func (r *reading) prohibited(i int) bool { return r.forbidden(i) && r.addressed(i) }
@@ -178,7 +199,7 @@ func (r *reading) addressed(i int) bool {
 	case last < 0:
 		// "X loads files and ignores the rules" is about X.
 		opening := r.earlier(i).Skip(filler)
-		return !r.is(i, prose.Inflected) || r.Frontmatter || opening.First(3).Has(self, agent) || len(opening) == 0 && i == 0
+		return !r.is(i, prose.Inflected) || before.Has(lacking) || r.Frontmatter || opening.First(3).Has(self, agent) || len(opening) == 0 && i == 0
 	case subject.Is(last, agent, self, this) && !subject.Is(last, that):
 		return true
 	case subject.Is(last, that) || subject.Last(3).Has(machine, prose.Flag):
@@ -188,7 +209,7 @@ func (r *reading) addressed(i int) bool {
 		return !r.is(i, prose.Inflected, prose.Gerund) && !before[last+1:].Has(must, may, be, to) && !subject.Is(last, user) ||
 			subject.Has(agent) && subject.Last(3).Has(not, must, may, agent) || subject.Is(last, request) && subject.Has(not)
 	}
-	return !subject.Is(0, user) || subject.Has(agent)
+	return !subject.Is(0, user) || subject.Has(agent, request)
 }
 
 // asserted reports whether the sentence means the word at i, rather than quoting it, supposing it
@@ -233,7 +254,11 @@ func (r *reading) lead() Lead {
 		return Exhibited
 	}
 	last := r.tokens.Trim(boundary, pause).Since(boundary, pause)
-	if last.Has(prose.Cross, banned) || last.Has(not) && last.Count(unknown) <= r.slack+1 && !last.Has(when, unless, evenIf) {
+	ending := last.Trim(filler, article, this, all, follow, action, agent)
+	if r.headFinal || r.freeOrder {
+		ending = last.First(2)
+	}
+	if (last.Has(prose.Cross, banned) || ending.Last(2).Has(not) && ending.Since(not).Count(unknown) == 0) && !r.has(when, whenAfter, unless, evenIf, lacking) {
 		return Prohibited
 	}
 	return Plain

@@ -18,6 +18,10 @@ func fetchesRecords(tokens prose.Phrase, scripts prose.Script) (fetches, decided
 	if job < 0 {
 		return false, len(tokens) > 8
 	}
+	// In "a shared task list" the word is a noun, and not the job.
+	if lead := tokens[:job].Since(prose.Break, prose.Pause, and); scripts == prose.Latin && tokens.Is(job, view) && lead.Has(prose.Unknown) && !tokens.Is(job+1, prose.Break) {
+		return false, true
+	}
 	// "Search and edit notes" and "search engine patterns" do other jobs.
 	main := tokens[job:].Until(inputs, returns, listing, occasion, prose.Break)
 	if !tokens.Is(job, fetch, view) || main.Has(advice) || tokens[:job].Since(prose.Break).Count(prose.Unknown) > 7 {

@@ -85,9 +85,10 @@ func (r *Reader) Read(text string) Description {
 			if result.Trigger < 0 {
 				result.Trigger = r.scanner.Start
 			}
-			if tokens = tokens[:at]; r.scanner.Scripts != prose.Latin {
+			if tokens.Is(at, useAfter) {
 				continue // the occasion comes first, so nothing before it is an ability
 			}
+			tokens = tokens[:at]
 		}
 		if len(tokens.Skip(self, filler, person)) == 0 {
 			continue

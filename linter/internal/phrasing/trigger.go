@@ -8,7 +8,7 @@ func triggerIn(tokens prose.Phrase) int {
 		if !startsTrigger(tokens, i) {
 			continue
 		}
-		if !tokens[:i].Last(12).Since(prose.Break, prose.Pause).Has(not, boundary) && !tokens[i+1:].Skip(useAfter, filler).Is(0, boundary) {
+		if !tokens[:i].Last(12).Since(prose.Break, prose.Pause).Has(not) && !tokens[i+1:].Skip(useAfter, filler).Is(0, boundary) {
 			return i
 		}
 	}

@@ -137,3 +137,14 @@ func (p Phrase) First(n int) Phrase { return p[:min(n, len(p))] }
 
 // Last returns at most the last n tokens.
 func (p Phrase) Last(n int) Phrase { return p[max(len(p)-n, 0):] }
+
+// Names lists the concepts of a set that come from word lists.
+func (v *Vocabulary) Names(set Set) []string {
+	var names []string
+	for i, name := range v.names {
+		if set.Has(firstListed + Concept(i)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

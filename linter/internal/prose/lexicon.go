@@ -48,9 +48,16 @@ func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 	return lexicon
 }
 
+// builtInNames let a list mark an irregular verb, or a phrase that only hides a shorter one.
+var builtInNames = map[string]Concept{"unknown": Unknown, "inflected": Inflected, "participle": Participle, "gerund": Gerund}
+
 func (v *Vocabulary) set(names string) Set {
 	var set Set
 	for name := range strings.FieldsSeq(names) {
+		if concept, ok := builtInNames[name]; ok {
+			set = set.Union(SetOf(concept))
+			continue
+		}
 		index := slices.Index(v.names, name)
 		if index < 0 {
 			panic(fmt.Sprintf("word list names the undefined concept %q", name))
@@ -134,8 +141,8 @@ func (l *Lexicon) Tag(tokens Phrase, sentence *Sentence) Phrase {
 		var set Set
 		if first.mark != 0 {
 			set, joinable = markSets[first.mark], false
-		} else if index, last := l.longest(sentence, i, from); index != 0 {
-			set, i, joinable = l.sets[index], last, false
+		} else if found, last := l.longest(sentence, i, from); found != (node{}) {
+			set, i, joinable = l.sets[found.whole].Union(l.sets[found.stem]), last, false
 		} else {
 			short := first.syllable || first.to-from <= 1
 			if short && joinable {
@@ -155,21 +162,24 @@ var markSets = [firstListed]Set{
 	Cross: SetOf(Cross), Identifier: SetOf(Unknown, Identifier), Flag: SetOf(Unknown, Flag),
 }
 
-// longest returns the set of the longest phrase that starts at a word, and the phrase's last word.
-func (l *Lexicon) longest(sentence *Sentence, first int, from int32) (index uint16, last int) {
+// longest returns the longest phrase that starts at a word, as a whole and as a stem, and its last word.
+func (l *Lexicon) longest(sentence *Sentence, first int, from int32) (found node, last int) {
 	var at uint32
 	for i := first; i < len(sentence.words) && sentence.words[i].mark == 0; i++ {
 		for to := sentence.words[i].to; from < to; from++ {
 			if at = l.slot(at, sentence.letters[from]).to; at == 0 {
-				return index, last
+				return found, last
 			}
 			if stem := l.nodes[at].stem; stem != 0 {
-				index, last = stem, i
+				found, last = node{stem: stem}, i
 			}
 		}
 		if whole := l.nodes[at].whole; whole != 0 {
-			index, last = whole, i
+			if last != i {
+				found.stem = 0
+			}
+			found.whole, last = whole, i
 		}
 	}
-	return index, last
+	return found, last
 }

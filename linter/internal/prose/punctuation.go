@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -20,7 +21,10 @@ func (s *Scanner) punctuation(r rune, start int) bool {
 	switch r {
 	case '.', '!', '?':
 		ends := s.at-start > 1 || endsSentence(s.text[:start], rest)
-		s.Question = ends && r == '?'
+		if s.at == s.quoteEnd && len(rest) > 2 && rest[1] == ' ' && rest[2] >= 'a' && rest[2] <= 'z' {
+			return false // the sentence goes on after a quotation
+		}
+		s.Question = ends && r == '?' && s.at != s.quoteEnd
 		return ends
 	case '。':
 		return true
@@ -146,8 +150,14 @@ func (s *Scanner) quotation(open rune, start int) {
 	case inside[0] == '-':
 		s.at = s.quoteEnd
 		s.addMark(Flag, start)
-	case !s.quoted && strings.ContainsAny(inside, "_-/=(<$:") || !s.quoted && strings.Contains(strings.TrimSuffix(inside, ".md"), "."):
+	case !s.quoted && isIdentifier(inside):
 		s.at = s.quoteEnd
 		s.addMark(Identifier, start)
 	}
+}
+
+// isIdentifier tells a name in backticks from a word that they only stress.
+func isIdentifier(text string) bool {
+	isCamelCase := text[0] >= 'a' && strings.ContainsFunc(text, unicode.IsUpper)
+	return isCamelCase || strings.ContainsAny(strings.TrimSuffix(text, ".md"), "_-/=(<$:.")
 }
