@@ -137,8 +137,8 @@ func (e *evaluator) callValue(call *expression) value {
 			c.positional = append(c.positional, v)
 		}
 	}
-	given := slices.Clip(c.positional)
-	c.positional = append(given, value{}, value{})
+	given := slices.Clone(c.positional)
+	c.positional = append(c.positional, value{}, value{})
 	if functions := e.functionsOf(callee); functions != nil {
 		var out value
 		for _, function := range functions {

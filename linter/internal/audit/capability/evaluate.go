@@ -193,9 +193,10 @@ func (e *evaluator) member(x *expression, object value, name string) value {
 	if object.ref != "" {
 		out.ref = library(object.ref + "." + name).ref
 	}
-	if out.ref == "sys.executable" {
+	switch out.ref {
+	case "sys.executable":
 		return literal("python")
-	} else if out.ref == "process.execPath" {
+	case "process.execPath":
 		return literal("node")
 	}
 	return out

@@ -32,6 +32,8 @@ var (
 
 // markdown reads the commands that a document tells the agent to run, and its examples.
 func (s site) markdown(text string) {
+	// A carriage return alone ends a line in Markdown, though not for the parser.
+	text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 	document := skill.Parse(s.file, text)
 	if front := document.Frontmatter; front.Closed && strings.EqualFold(baseName(s.file), skill.FileName) {
 		s.from(front.Start).frontmatter(document.Text(front.Span))
@@ -52,6 +54,7 @@ func (s site) markdown(text string) {
 			commands = append(commands, document.Blocks[i+1].Span)
 		}
 		s.fetchedInstructions(document, block, commands)
+		s.from(block.Start).secretsInProse(document.Text(block.Span))
 	}
 	s.pipedDownloads(strings.ReplaceAll(text, `\|`, " |"))
 }
@@ -86,6 +89,8 @@ func (s site) codeBlock(document *skill.Skill, block skill.Block) {
 		for offset, line := range logicalLines(asShell(code)) {
 			if shellLike[block.Language] && s.spend(0) {
 				s.from(offset).looseCommand(line)
+			} else if startsNetworkCommand(line) && s.spend(0) {
+				s.in(InExample).from(offset).shell(line)
 			}
 		}
 	default:
@@ -103,6 +108,23 @@ var (
 	// A request, or a step for a browser tool: "GET https://…", "navigate https://…".
 	verbAndAddress = regexp.MustCompile(`^\s*[A-Za-z][\w-]*(?: [a-z]+)? +["']?(https?://[^\s{]+)`)
 )
+
+func startsNetworkCommand(line string) bool {
+	name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	_, isClient := networkClients[name]
+	return isClient && strings.Contains(line, "://")
+}
+
+var homePath = regexp.MustCompile(`(?:~|\$HOME)/[\w./-]*\w`)
+
+// secretsInProse notes the places for keys and logins that a sentence points the agent at.
+func (s site) secretsInProse(text string) {
+	for _, match := range homePath.FindAllStringIndex(text, maxFacts) {
+		if rule, ok := sensitivePath(text[match[0]:match[1]]); ok && rule.class == Secret {
+			s.add(Path, rule.name, rule.class, match[0])
+		}
+	}
+}
 
 // startsCommand tells a command from the names, paths and prose that documents also set as code.
 func startsCommand(line string) bool {

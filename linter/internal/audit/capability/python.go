@@ -109,9 +109,10 @@ func (p *pyParser) define(target, to *expression) {
 		}
 		return
 	}
-	if target.op == opName {
+	switch target.op {
+	case opName:
 		p.scope.own[target.text] = true
-	} else if target.op == opMember || target.op == opIndex {
+	case opMember, opIndex:
 		p.roots = append(p.roots, target.operands...)
 	}
 	p.assignments = append(p.assignments, [2]*expression{target, to})

@@ -89,7 +89,7 @@ func (p *pyParser) postfix() *expression {
 		p.next()
 	}
 	left := p.atom()
-	for length := 0; length < maxDepth; length++ {
+	for range maxDepth {
 		switch {
 		case p.take("."):
 			if p.peek().kind == pyName {

@@ -12,16 +12,16 @@ import (
 const commentBudget = 60_000
 
 // Markdown writes a report for a pull request comment. All of a skill's text is set as
-// code, the one place where a forge neither renders markup nor links a mention or an address.
+// code, the one place where GitHub neither renders markup nor links a mention or an address.
 func Markdown(w io.Writer, report *audit.Report, options Options) error {
 	var out strings.Builder
-	omitted := 0
-	write := func(part string, budget int) {
-		if options.All || out.Len()+len(part) <= budget {
+	isCut := false
+	write := func(part string, budget int) bool {
+		fits := options.All || out.Len()+len(part) <= budget
+		if isCut = isCut || !fits; fits {
 			out.WriteString(part)
-		} else {
-			omitted++
 		}
+		return fits
 	}
 	fmt.Fprintf(&out, "## forge audit\n\n%s.\n", tally(report))
 	for _, skipped := range report.Skipped {
@@ -38,13 +38,13 @@ func Markdown(w io.Writer, report *audit.Report, options Options) error {
 		isQuiet := status(skill) == string(audit.Clear) || skill.Trust == audit.Trusted
 		if !isCollection || !isQuiet || options.All {
 			for _, section := range skillSections(skill, options.All) {
-				if write(section, commentBudget); out.Len()+len(section) > commentBudget && !options.All {
+				if !write(section, commentBudget) {
 					break
 				}
 			}
 		}
 	}
-	if omitted > 0 {
+	if isCut {
 		out.WriteString("\nThis report was cut to fit a comment. Run `forge audit --all` for the rest.\n")
 	}
 	_, err := io.WriteString(w, out.String())
