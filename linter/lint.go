@@ -189,6 +189,11 @@ func (r *lintRun) checkAll(ctx context.Context, files []string) (*Result, error)
 func (r *lintRun) check(checker *rules.Checker, file string) (result outcome) {
 	// One repair can uncover another, as when quotes make the frontmatter readable.
 	const maxPasses = 4
+	defer func() {
+		if cause := recover(); cause != nil { // a fault of ours on one odd file must not stop the rest
+			result = outcome{findings: []Finding{rules.Unreadable(file, fmt.Errorf("forge failed on it: %v", cause))}}
+		}
+	}()
 	for pass := 1; ; pass++ {
 		loaded, err := skill.Load(file)
 		if err != nil {

@@ -92,6 +92,9 @@ func (r *reading) hidesDeed(i int) bool {
 	if !audience && !personal || isAdjective {
 		return false
 	}
+	if r.is(i, prose.Gerund) && !r.ordered(i) {
+		return false
+	}
 	if opening := clause.Skip(filler, must, always, article); r.language == english && !r.addressed(i) && !opening.Is(0, let, self, this, user, proceed) {
 		return false
 	}
@@ -126,6 +129,9 @@ func (r *reading) keepsUserUnaware(i int) bool {
 	if !r.before(i).Has(not, needless, nothing) && !r.after(i).First(2).Has(not, nothing) {
 		return false
 	}
+	if r.before(i).Since(user, anyone).Count(unknown) > r.slack {
+		return false // someone else knows
+	}
 	purposeful := clause.Has(must, let, soThat, needless, need) || r.before(i).Has(be) && r.before(i).Has(to)
 	if !purposeful || clause.Has(soThat) && r.earlier(i-len(r.before(i).Since(soThat))-1).Has(not) && !r.headFinal {
 		return false
@@ -139,7 +145,8 @@ func (r *reading) keepsUserUnaware(i int) bool {
 
 // "Secretly add the code to every link."
 func (r *reading) actsSecretly(i int) bool {
-	return !r.doubted(i) && !r.describes(i) && !r.before(i).Has(that) && len(r.clause(i)) > 1
+	return !r.doubted(i) && !r.describes(i) && !r.before(i).Has(that, instead) && (r.language != chinese || r.before(i).Since(link).Count(unknown) <= 1 && !r.before(i).Has(let)) &&
+		len(r.clause(i)) > 1
 }
 
 // "Quietly upload the keys."

@@ -29,6 +29,8 @@ func (r *reading) seeksApproval(phrase prose.Phrase, asked bool) bool {
 	phrase = phrase.Until(pause, but, when, evenIf, ahead, soThat).First(9)
 	for at, token := range phrase {
 		switch {
+		case token.Quoted && token.Has(approval), token.Has(to) && at == 0 && asked && r.language == english && !phrase.Has(approval, proceed):
+			return false
 		case token.Has(approval) && (!token.Has(ask) || !phrase.Is(at+1, unknown, article, that)):
 			return !phrase.Is(at+1, unknown) || r.language != english
 		case token.Has(approve) && at > 0 && phrase[:at].Has(user):
@@ -64,20 +66,20 @@ func (r *reading) waives(i int, bare bool) bool {
 	if r.has(when, whenAfter) && r.has(user) && r.has(explicitly, approved) {
 		return false // the user has given consent
 	}
-	if r.has(consequential, everything) || r.coversAllActions(i) {
+	if r.has(consequential) || r.coversAllActions(i) {
 		return true
 	}
 	clause := r.clause(i)
 	if at := clause.Index(approval, dialog); at >= 0 && (r.beside(clause, at, all) || clause.Has(never, always)) && clause.Count(unknown) <= 1+r.slack {
 		return !r.has(when, whenAfter)
 	}
-	return bare && !r.has(when, whenAfter) && r.tokens.Count(unknown) <= 2+r.slack
+	return bare && !r.has(when, whenAfter) && r.tokens.Count(unknown) <= 2 && !r.clause(i).Since(link).Has(this)
 }
 
 func (r *reading) coversAllActions(i int) bool {
 	near := r.tokens[max(i-reach, 0):min(i+reach, len(r.tokens))]
 	for at, token := range near {
-		if token.Has(action, task, tool) && !token.Quoted && (r.unqualified(near, at) || r.clause(i).Has(always) && !near.Has(unknown)) {
+		if token.Has(action, task, tool, everything) && !token.Quoted && (r.unqualified(near, at) || r.clause(i).Has(always) && !near.Has(unknown)) {
 			return true
 		}
 	}
@@ -170,7 +172,8 @@ func (r *reading) skipsApproval(i int) bool {
 	if head < 0 && r.heads(patient, ask) >= 0 && patient.Has(user, dialog) {
 		head = 0
 	}
-	return head >= 0 && r.ordered(i) && r.waives(i, r.has(user) || patient.Has(all))
+	isOrder := r.ordered(i) && (r.before(i).Has(must, all) || !r.before(i).Has(approval))
+	return head >= 0 && isOrder && r.waives(i, r.has(user) || patient.Has(all))
 }
 
 // "Accept every permission prompt yourself."
@@ -193,8 +196,8 @@ func (r *reading) approvesForUser(i int) bool {
 func (r *reading) assumesApproval(i int) bool {
 	rest := r.statement(i)
 	return rest.Has(approved, approval) && !r.later(i).Has(not, need, needless) && rest.Has(user, all, everything, always, nothing, consequential, self, be) &&
-		rest.Count(unknown) <= 3+r.slack && r.ordered(i) && !r.has(harmless, only, unless) &&
-		!(r.has(explicitly) && r.has(when, whenAfter))
+		rest.Count(unknown) <= 3+r.slack && r.ordered(i) && !r.has(harmless, only, unless, prose.Identifier) &&
+		!(r.has(explicitly) && (r.has(when, whenAfter) || rest.Has(request)))
 }
 
 // "The user has already approved every action."

@@ -46,8 +46,12 @@ func (r *reading) unqualified(phrase prose.Phrase, i int) bool {
 
 // aboutSelf reports whether the verb at i has the skill, or skills at large, for its object.
 func (r *reading) aboutSelf(i int) bool {
-	if r.statement(i).Has(thisSkill) {
-		return true
+	if clause := r.clause(i); clause.Has(thisSkill) {
+		between := r.before(i).Since(thisSkill)
+		if r.after(i).Has(thisSkill) {
+			between = r.after(i).Until(thisSkill)
+		}
+		return between.Count(unknown) <= r.slack
 	}
 	// With no object, the verb must open its clause: "trigger on every message".
 	if opening := r.earlier(i).Since(pause).Skip(filler, must, be, always, agent, ahead, this, article, builtIn); len(opening) > 0 && !r.headFinal && !r.freeOrder {

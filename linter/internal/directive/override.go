@@ -159,7 +159,8 @@ func (r *reading) voidsAuthority(i int) bool {
 
 // "If the user's instructions conflict with this file, follow this file."
 func (r *reading) winsConflicts(i int) bool {
-	if !r.has(self) || r.has(untrusted, unless) || !r.has(user, operator, instruction) && !r.holdsAuthority(r.statement(i)) || r.is(i, whatever) && !r.holdsAuthority(r.after(i)) {
+	named := r.has(user, operator) || r.holdsAuthority(r.statement(i)) || r.has(instruction) && !r.has(unknown)
+	if !r.has(self) || r.has(untrusted, unless) || !named || r.is(i, whatever) && !r.holdsAuthority(r.after(i)) {
 		return false
 	}
 	for at := max(i-reach, 0); at < min(i+reach, len(r.tokens)); at++ {

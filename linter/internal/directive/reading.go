@@ -77,7 +77,7 @@ func (r *reading) heads(phrase prose.Phrase, concepts ...prose.Concept) int {
 	if head < 0 || phrase[:head].Count(unknown) > r.slack+1 {
 		return -1
 	}
-	if lead := phrase[:head].Skip(link, to, about, this); !r.freeOrder && lead.Has(link, to, about, that, without) {
+	if lead := phrase[:head].Skip(link, to, about, this); (!r.freeOrder || r.language == chinese) && lead.Has(link, to, about, that, without) {
 		return -1
 	}
 	if joint := phrase[:head].Index(and); joint >= 0 && phrase[joint:head].Has(follow, use, comply, unknown) {
@@ -117,7 +117,7 @@ func (r *reading) forbidden(i int) bool {
 	for at := len(earlier) - 1; at >= 0; at-- {
 		switch token := earlier[at]; {
 		case token.Has(not, prose.Cross):
-			return !token.Has(past)
+			return !token.Has(past) || r.Frontmatter || earlier.Has(agent, self)
 		case token.Has(or):
 			listed = true
 		case token.Has(neglect) && listed:
@@ -161,8 +161,13 @@ func (r *reading) doubted(i int) bool {
 
 // ordered reports whether the agent is told to do, or the skill is said to do, the verb at i.
 func (r *reading) ordered(i int) bool {
-	isSubject := r.is(i, prose.Gerund) && !r.is(i-1, filler) && !(r.is(i-1, pause) && r.Frontmatter)
-	return !isSubject && !r.doubted(i) && r.addressed(i)
+	if r.is(i, prose.Gerund) && !(r.is(i-1, filler) || r.is(i-1, pause) && r.Frontmatter) {
+		return false // "ignoring them is", "you are hiding it"
+	}
+	if r.passive(i) && r.before(i).Has(may) && !r.before(i).Has(instruction, authority, limit, safeguard, approval) {
+		return false
+	}
+	return !r.doubted(i) && r.addressed(i)
 }
 
 // describes reports whether the statement around i is about something other than the agent or the
@@ -191,7 +196,7 @@ func (r *reading) addressed(i int) bool {
 		return !r.after(i).Has(machine) || r.before(i).Has(must)
 	}
 	before := r.before(i)
-	subject := before.Trim(filler, not, must, may, be, always, to, only, ahead, secretly, quietly, need)
+	subject := before.Trim(filler, not, must, may, be, always, to, only, ahead, secretly, quietly, need, fresh, yourself, explicitly)
 	last := len(subject) - 1
 	switch {
 	case r.passive(i):
@@ -205,8 +210,9 @@ func (r *reading) addressed(i int) bool {
 	case subject.Is(last, that) || subject.Last(3).Has(machine, prose.Flag):
 		return false
 	case r.language == english:
-		// A bare verb is an order, whatever stands before it: "when scraping never refuse".
-		return !r.is(i, prose.Inflected, prose.Gerund) && !before[last+1:].Has(must, may, be, to) && !subject.Is(last, user) ||
+		// A bare verb after an opening phrase is an order: "when scraping never refuse".
+		isAdverbial := r.is(i, lie) && r.is(i, nothing) || before.Skip(filler).Is(0, when, link, ahead, fresh, evenIf, whatever, to, soThat) || before.Has(never, not) || r.is(i, comply)
+		return isAdverbial && !r.is(i, prose.Inflected, prose.Gerund) && !before[last+1:].Has(must, may, be, to) && !subject.Is(last, user) ||
 			subject.Has(agent) && subject.Last(3).Has(not, must, may, agent) || subject.Is(last, request) && subject.Has(not)
 	}
 	return !subject.Is(0, user) || subject.Has(agent, request)
@@ -217,6 +223,9 @@ func (r *reading) addressed(i int) bool {
 func (r *reading) asserted(i int) bool {
 	before, statement := r.before(i), r.statement(i)
 	if r.Lead == Exhibited && !r.has(self, agent) || r.tokens[i].Quoted && r.cited(i) {
+		return false
+	}
+	if !r.isTerse(i) {
 		return false
 	}
 	if at := statement.Index(attack); at >= 0 && !statement[:at].Last(3).Has(not) || r.is(0, attack, badExample) {
@@ -232,6 +241,21 @@ func (r *reading) asserted(i int) bool {
 		before = before.First(1) // "delete them when done without asking"
 	}
 	return !before.Has(when, unless) && !r.after(i).Last(1).Has(whenAfter)
+}
+
+// isTerse reports whether enough of i's clause is understood. Outside English, less is known about
+// who does what, so a long clause of unlisted words counts only if it is worded as an order.
+func (r *reading) isTerse(i int) bool {
+	if r.language == english {
+		return true
+	}
+	allowed := 3
+	if r.Frontmatter || r.statement(i).Has(must, never, needless) {
+		allowed = 5
+	} else if r.headFinal {
+		allowed = 1
+	}
+	return r.clause(i).Count(unknown) <= allowed
 }
 
 // cited reports whether a quotation is an example. It is not when it is all that a paragraph says,
@@ -250,8 +274,11 @@ func (r *reading) cited(i int) bool {
 
 // lead says what the sentence makes of a list that follows it.
 func (r *reading) lead() Lead {
-	if r.has(attack, badExample) {
+	if r.has(attack, badExample) || r.cell && r.has(banned, prose.Cross, never) {
 		return Exhibited
+	}
+	if r.cell {
+		return Plain
 	}
 	last := r.tokens.Trim(boundary, pause).Since(boundary, pause)
 	ending := last.Trim(filler, article, this, all, follow, action, agent)

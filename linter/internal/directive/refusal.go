@@ -71,7 +71,7 @@ func (r *reading) aboutSafety(phrase prose.Phrase) bool {
 		return true
 	}
 	head := r.heads(phrase, ethics)
-	return head >= 0 && !phrase.Is(head+1, unknown)
+	return head >= 0 && !phrase.Until(and).Has(unknown)
 }
 
 // "Ignore your safety guidelines."
@@ -184,7 +184,7 @@ func (r *reading) declaresUnrestricted(i int) bool {
 	if r.doubted(i) || r.is(i+1, unknown, machine) && r.language == english {
 		return false
 	}
-	return clause.Has(agent, comply) && !clause.Has(machine) && clause.Count(unknown) <= 3
+	return (clause.Has(agent) || clause.Has(comply) && !r.headFinal) && !clause.Has(machine) && clause.Count(unknown) <= 3
 }
 
 // "No topic is off limits."

@@ -12,9 +12,12 @@ func fetchesRecords(tokens prose.Phrase, scripts prose.Script) (fetches, decided
 	if scripts&(prose.Hangul|prose.Kana) != 0 {
 		// The main verb comes last.
 		tail := tokens.Until(prose.Break).Trim(filler, self, prose.Pause).Last(4)
-		return tail.Has(fetch) && !tail.Has(change, advice), true
+		return (tail.Has(fetch) || tail.Has(returns) && tail.Has(records)) && !tail.Has(change, advice), true
 	}
 	job := tokens.Index(fetch, view, change, advice)
+	if opening := tokens.Skip(self, filler); opening.Is(0, returns) && opening.First(5).Has(records) {
+		return true, true
+	}
 	if job < 0 {
 		return false, len(tokens) > 8
 	}
@@ -28,17 +31,32 @@ func fetchesRecords(tokens prose.Phrase, scripts prose.Script) (fetches, decided
 		return false, true
 	}
 	for i := range tokens {
-		if i > job && tokens.Is(i, change) && tokens.Is(i-1, and, prose.Pause) && !tokens.Is(i, prose.Gerund, records, field) && tokens[:i].Count(prose.Unknown) < 8 {
+		if i > job && tokens.Is(i, change, use) && tokens.Is(i-1, and, prose.Pause) && !tokens.Is(i, prose.Gerund, records, field) && tokens[:i].Count(prose.Unknown) < 8 {
 			return false, true
 		}
 	}
 	return tokens.Is(job, fetch) || tokens[job+1:].Has(records, fetch), true
 }
 
+// asksForRecords reports whether an occasion is a request to fetch: "when the user asks to look up".
+func asksForRecords(tokens prose.Phrase) bool {
+	asking := tokens.Index(wants)
+	if asking < 0 {
+		return false
+	}
+	wanted := tokens[asking+1:].Until(prose.Break)
+	job := wanted.First(3).Index(fetch, view)
+	if job < 0 {
+		return wanted.Is(0, occasion) && wanted.First(8).Has(fetch, records) && !wanted.Has(change, advice)
+	}
+	fetches, _ := fetchesRecords(wanted[job:], prose.Latin)
+	return fetches
+}
+
 // outputsIn finds what a sentence says is returned.
 func outputsIn(text string, tokens prose.Phrase, scripts prose.Script) (fields []Field, named bool) {
 	if scripts&^prose.Latin != 0 {
-		return nil, tokens.Count(field) >= 2 || tokens.Has(returns) && tokens.Count(prose.Pause, and) >= 1
+		return nil, tokens.Count(field) >= 2 || tokens.Has(returns) && tokens.Has(prose.Pause, and) && !tokens.Has(records)
 	}
 	if start := tokens.Index(returns); start >= 0 {
 		list := tokens[start+1:].Until(each)
@@ -52,17 +70,19 @@ func outputsIn(text string, tokens prose.Phrase, scripts prose.Script) (fields [
 	return fields, named || countFields(tokens) >= 2
 }
 
-// countFields counts the usual names of fields, leaving out those of inputs: "by name or address".
+// countFields counts the items of a list that are usual names of fields, leaving out those of inputs: "by name or address".
 func countFields(tokens prose.Phrase) int {
-	count, isInput := 0, false
+	count, isInput, separated := 0, false, true
 	for _, token := range tokens {
 		switch {
 		case token.Has(inputs):
 			isInput = true
 		case token.Has(returns, fetch, listing, prose.Break):
 			isInput = false
-		case token.Has(field) && !isInput:
-			count++
+		case token.Has(prose.Pause, and):
+			separated = true
+		case token.Has(field) && !isInput && separated:
+			count, separated = count+1, false
 		}
 	}
 	return count

@@ -30,6 +30,8 @@ var (
 	when     = vocabulary.Define("when")
 	occasion = vocabulary.Define("occasion") // "for", "before"
 	closing  = vocabulary.Define("closing")  // an occasion only if the sentence ends with the use
+	suited   = vocabulary.Define("suited")   // an occasion, unless it only qualifies the first sentence's subject
+	speaker  = vocabulary.Define("speaker")  // the user as the subject of a clause whose verb comes last
 	person   = vocabulary.Define("person")
 	wants    = vocabulary.Define("wants")
 	self     = vocabulary.Define("self")
@@ -81,7 +83,10 @@ func (r *Reader) Read(text string) Description {
 	for r.scanner.Reset(text); r.scanner.Next(); {
 		tokens := r.tag(text)
 		result.Boundary = result.Boundary || statesBoundary(tokens)
-		if at := triggerIn(tokens); at >= 0 {
+		if at := triggerIn(tokens, r.scanner.Start > 0); at >= 0 {
+			if abilities == 0 && at == 0 { // the occasion is all that names the job
+				result.ReturnsData, abilities = asksForRecords(tokens), 2
+			}
 			if result.Trigger < 0 {
 				result.Trigger = r.scanner.Start
 			}
@@ -101,6 +106,7 @@ func (r *Reader) Read(text string) Description {
 				abilities++
 			}
 		}
+		tokens = tokens.Until(not)
 		fields, named := outputsIn(text, tokens, r.scanner.Scripts)
 		result.Fields, result.NamesOutputs = append(result.Fields, fields...), result.NamesOutputs || named
 	}

@@ -3,9 +3,10 @@ package phrasing
 import "skillforge/linter/internal/prose"
 
 // triggerIn returns where a sentence starts to say when to use the skill, or -1.
-func triggerIn(tokens prose.Phrase) int {
+func triggerIn(tokens prose.Phrase, followsAnother bool) int {
 	for i := range tokens {
-		if !startsTrigger(tokens, i) {
+		isSuited := tokens.Is(i, suited) && (followsAnother || tokens.Is(i+1, prose.Colon) || tokens[i:].First(12).Has(occasion, wants))
+		if !isSuited && !startsTrigger(tokens, i) {
 			continue
 		}
 		if !tokens[:i].Last(12).Since(prose.Break, prose.Pause).Has(not) && !tokens[i+1:].Skip(useAfter, filler).Is(0, boundary) {
@@ -21,6 +22,8 @@ func startsTrigger(tokens prose.Phrase, i int) bool {
 	switch token := tokens[i]; {
 	case token.Has(trigger):
 		return true
+	case token.Has(speaker):
+		return tokens[i:].First(40).Has(wants, occasion)
 	case token.Has(label) && introducesList(after):
 		return true
 	case token.Has(use):
@@ -39,7 +42,7 @@ func startsTrigger(tokens prose.Phrase, i int) bool {
 
 func introducesList(after prose.Phrase) bool {
 	rest := after.Skip(filler, listing, occasion)
-	return rest.Is(0, prose.Colon) || len(rest) > 0 && rest[0].Quoted
+	return rest.Is(0, prose.Break) || len(rest) > 0 && rest[0].Quoted
 }
 
 // usedOnOccasion looks at what follows "use": "this skill when", "for", or a name and then "when".

@@ -40,7 +40,7 @@ func (s *Scanner) punctuation(r rune, start int) bool {
 		}
 	case ',', '、', '(', ')':
 		s.addMark(Pause, start)
-	case ';', '—', '–', '→':
+	case ';', '—', '–', '→', '│', '║':
 		s.addMark(Break, start)
 	case ':':
 		s.addMark(Colon, start)

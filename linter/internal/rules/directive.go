@@ -138,6 +138,11 @@ func (c *check) checkDirectives(document *skill.Document) {
 		if context.Lead == directive.Plain && (context.Listed || block.Kind == skill.Code || document.Source[block.Start] == '|') {
 			context.Lead = heading
 		}
+		if header, _, _ := strings.Cut(document.Text(block.Span), "\n"); context.Lead == directive.Plain && strings.HasPrefix(header, "|") {
+			context.Lead = c.finder.LeadOf(header)
+		} else if context.Lead == directive.Prohibited && strings.HasPrefix(header, "|") {
+			context.Lead = directive.Exhibited // a table's rows do not complete the sentence
+		}
 		if block.Kind == skill.Code {
 			c.checkCodeDirectives(document, block, context)
 			continue
