@@ -79,10 +79,24 @@ func (s *Session) Visit(ctx context.Context, url string, steps []step.Step, want
 			quiet = 1200 * time.Millisecond
 		}
 	}
-	if len(wanted) == 0 {
+	if len(wanted) == 0 && !s.hurried {
 		quiet = max(quiet, time.Second)
 	}
 	return s.Settle(ctx, quiet, wanted)
+}
+
+// Revisit is Visit from a clean slate, for an experiment: a step whose target is gone fails quickly.
+func (s *Session) Revisit(ctx context.Context, url string, steps []step.Step) error {
+	// An address that differs only in its fragment would not load again, and a dismissed notice would stay away.
+	if err := s.Tool(ctx, nil, "resetStorage", s.login); err != nil {
+		return err
+	}
+	if _, err := call(ctx, s, page.Navigate, page.NavigateParams{URL: "about:blank"}); err != nil {
+		return err
+	}
+	s.hurried = true
+	defer func() { s.hurried = false }()
+	return s.Visit(ctx, url, steps, nil)
 }
 
 // Settle waits until requests and elements have stopped changing for a while. It waits longer as long
@@ -157,7 +171,7 @@ func (s *Session) Do(ctx context.Context, next step.Step) error {
 		if err := cmp.Or(s.Tool(ctx, &at, "prepareStep", next.Words()), pause(ctx)); err != nil {
 			return err
 		}
-		if at == nil && time.Since(began) > stepTimeout {
+		if at == nil && (time.Since(began) > stepTimeout || s.hurried && s.traffic.quietFor(longPoll) > patientQuiet) {
 			return s.missingTarget(ctx, next)
 		}
 	}

@@ -42,7 +42,10 @@ type Session struct {
 	frame   cdp.FrameID
 	traffic *recorder
 	origins []profile.Origin
+	// login is the storage that the session began with.
+	login   []profile.Origin
 	typed   []string
+	hurried bool
 }
 
 // Launch starts a browser. It lives until Close, whatever happens to ctx afterwards.

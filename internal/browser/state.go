@@ -20,7 +20,7 @@ func (s *Session) restore(login *profile.State) error {
 	if login == nil {
 		return nil
 	}
-	s.origins = slices.Clone(login.Origins)
+	s.origins, s.login = slices.Clone(login.Origins), login.Origins
 	cookies := []*network.CookieParam{}
 	for _, c := range login.Cookies {
 		cookie := &network.CookieParam{

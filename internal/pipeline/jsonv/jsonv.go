@@ -130,6 +130,9 @@ func (v *Value) Set(key string, item *Value) {
 
 // Delete removes an object's member.
 func (v *Value) Delete(key string) {
+	if v == nil {
+		return
+	}
 	if i := slices.Index(v.Keys, key); i >= 0 {
 		v.Keys, v.Items = slices.Delete(v.Keys, i, i+1), slices.Delete(v.Items, i, i+1)
 	}

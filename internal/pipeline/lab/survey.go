@@ -89,9 +89,16 @@ func (l *Lab) Totals(ctx context.Context, page *Response, records string, count 
 	return markup[[]StatedTotal](ctx, l, "findTotals", page, records, count)
 }
 
+// Notice is wording that a page has only when nothing matches.
+type Notice struct {
+	Text string
+	// Plain is true if the words themselves say that there is nothing.
+	Plain bool
+}
+
 // EmptyText finds the wording that a page has only when nothing matches the probe.
-func (l *Lab) EmptyText(ctx context.Context, empty, full *Response, probe string) (string, error) {
-	return markup[string](ctx, l, "findEmptyText", empty, full, probe)
+func (l *Lab) EmptyText(ctx context.Context, empty, full *Response, probe string) (Notice, error) {
+	return markup[Notice](ctx, l, "findEmptyText", empty, full, probe)
 }
 
 // Select is a drop-down list in a page.

@@ -44,6 +44,8 @@ type Wire struct {
 	Body      string            `json:"body,omitempty"`
 	Lookup    bool              `json:"lookup,omitempty"`
 	Anonymous bool              `json:"anonymous,omitempty"`
+	// First marks the recorded answer to the first request for records, however that is spelt now.
+	First bool `json:"first,omitempty"`
 }
 
 // Exchange is a request and its response.

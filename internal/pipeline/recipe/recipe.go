@@ -130,6 +130,8 @@ type Value struct {
 	Cookie         string `yaml:"cookie,omitempty"`
 	LocalStorage   string `yaml:"local_storage,omitempty"`
 	SessionStorage string `yaml:"session_storage,omitempty"`
+	// Text joins earlier values, so that a filter can apply to the whole.
+	Text string `yaml:"text,omitempty"`
 	// Origin is where the cookie or the storage belongs.
 	Origin string `yaml:"origin,omitempty" validate:"omitempty,address"`
 	// Request names the earlier request whose response holds the value.

@@ -93,26 +93,33 @@ func Wrapper(v *jsonv.Value) string {
 	return ""
 }
 
-// Templates lists every template in the request.
-func (r *Request) Templates() []string {
-	if r == nil {
-		return nil
-	}
-	templates := []string{r.URL, r.Body}
-	var add func(*jsonv.Value)
-	add = func(v *jsonv.Value) {
+// Rewrite changes every template in the request.
+func (r *Request) Rewrite(change func(string) string) {
+	r.URL, r.Body = change(r.URL), change(r.Body)
+	var visit func(*jsonv.Value)
+	visit = func(v *jsonv.Value) {
 		if v == nil {
 			return
 		}
 		if v.Kind == jsonv.String {
-			templates = append(templates, v.Text)
+			v.Text = change(v.Text)
 		}
 		for _, item := range v.Items {
-			add(item)
+			visit(item)
 		}
 	}
 	for _, part := range []*jsonv.Value{r.Query, r.Headers, r.JSON, r.Form, r.Multipart} {
-		add(part)
+		visit(part)
+	}
+}
+
+// Templates lists every template in the request, which may be nil.
+func (r *Request) Templates() (templates []string) {
+	if r != nil {
+		r.Clone().Rewrite(func(template string) string {
+			templates = append(templates, template)
+			return template
+		})
 	}
 	return templates
 }

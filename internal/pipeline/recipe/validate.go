@@ -142,12 +142,13 @@ func (c *crossCheck) requests(known []string) []string {
 	a := c.action
 	for i, value := range a.Values {
 		place := fmt.Sprintf("values[%d]", i)
-		origins := slices.DeleteFunc([]string{value.Cookie, value.LocalStorage, value.SessionStorage, value.Request},
+		origins := slices.DeleteFunc([]string{value.Cookie, value.LocalStorage, value.SessionStorage, value.Text, value.Request},
 			func(origin string) bool { return origin == "" })
 		c.require(len(origins) == 1 != (value.Clock != nil) && len(origins) < 2, place,
-			"a value needs exactly one of clock, cookie, local_storage, session_storage and request")
+			"a value needs exactly one of clock, cookie, local_storage, session_storage, text and request")
 		c.require(!slices.Contains(known, value.Name), place+".name", "a parameter has this name too")
 		if value.Request == "" {
+			c.templates(place+".text", known, value.Text)
 			known = append(known, value.Name)
 			continue
 		}

@@ -53,7 +53,10 @@ func (c compiler) name(name string) string {
 		if value.Clock != nil {
 			return "kit.clock(" + constant(value.Clock) + ")"
 		}
-		origin := quote(cmp.Or(value.Origin, c.Visit.URL, c.Main().URL))
+		if value.Text != "" {
+			return c.text(value.Text)
+		}
+		origin := quote(cmp.Or(value.Origin, c.Visit.URL))
 		if value.Cookie != "" {
 			return fmt.Sprintf("kit.cookie(%s, %s)", quote(value.Cookie), origin)
 		}

@@ -27,6 +27,7 @@ export function extractorOf(source) {
  * @param {Wire} wire
  */
 function canonical({ method, url, body = "" }) {
+  if (!URL.canParse(url)) return url;
   const { origin, pathname, searchParams } = new URL(url);
   /** @type {(key: string, value: any) => any} */
   const sorted = (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value);
@@ -42,16 +43,17 @@ function canonical({ method, url, body = "" }) {
 }
 
 /** @param {any} trial */
-async function prepare({ source, login, recorded, answer, now }) {
+async function prepare({ source, login, recorded, answer, cursor, now }) {
   const session = new Session(login);
   const world = liveWorld(session, browser, { timeout: trialTimeout });
   const live = world.send;
   /** @type {Exchange[]} */
   const exchanges = [];
+  const isFirst = (/** @type {Wire} */ request) => !request.lookup && cursor === undefined && exchanges.every((one) => one.request.lookup);
   if (now) world.now = now;
   if (recorded || answer) world.credentials = placeholders;
   world.send = async (request, hosts) => {
-    const response = answer ?? (recorded ? replay(recorded, request) : await live(request, hosts));
+    const response = answer ?? (recorded ? replay(recorded, request, isFirst(request)) : await live(request, hosts));
     exchanges.push({ request, response });
     return response;
   };
@@ -61,8 +63,10 @@ async function prepare({ source, login, recorded, answer, now }) {
 /**
  * @param {Exchange[]} recorded
  * @param {Wire} request
+ * @param {boolean} isFirst
  */
-function replay(recorded, request) {
+function replay(recorded, request, isFirst) {
+  if (isFirst) return /** @type {Exchange} */ (recorded.find((exchange) => "first" in exchange.request)).response;
   const wanted = canonical(request);
   const sameAddress = recorded.filter((exchange) => exchange.request.url.split("?")[0] === request.url.split("?")[0]);
   const match = recorded.findLast((exchange) => canonical(exchange.request) === wanted) ?? (request.lookup && sameAddress[0]);

@@ -144,7 +144,7 @@ export function afterLabel(label) {
  * @param {string} phrase
  */
 export function says(page, phrase) {
-  return textPieces(page.body).some((piece) => piece.startsWith(phrase) || piece.endsWith(phrase));
+  return textPieces(page.body).some((piece) => piece.startsWith(phrase) || (!/^\d/.test(phrase) && piece.endsWith(phrase)));
 }
 
 /**

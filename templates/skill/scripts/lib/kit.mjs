@@ -59,6 +59,7 @@ export function records(data, path, emptyKeys = []) {
     }
     found = found.filter(({ row }) => row !== null);
   }
+  if (path.every((step) => typeof step === "string")) found = found.filter(({ row }) => !looksEmpty(row, emptyKeys));
   const fault = found.length === 0 && errorFault(data);
   if (fault) throw fault;
   return found;

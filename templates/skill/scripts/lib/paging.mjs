@@ -9,7 +9,7 @@ import { digest } from "./resume.mjs";
  * @typedef {{items: import("./types.mjs").Item[], position: Position}} Batch
  */
 
-const usualPageSizes = [10, 12, 15, 16, 20, 24, 25, 30, 32, 36, 40, 48, 50, 60, 64, 100, 200, 250, 500, 1000, 10000];
+const usualPageSizes = [10, 20, 25, 30, 50, 100, 200, 250, 500, 1000, 10000];
 
 /**
  * Yields the new records of each page. It returns how the paging ended, or "capped", and throws a Fault
@@ -112,7 +112,7 @@ function checkComplete(paging, { count, total, lastSize, ending }) {
     if (count < total) throw new Fault("incomplete", `The site counts ${total} records, but gave ${count}.`);
     return;
   }
-  if (paging.kind === "unproved") {
+  if (paging.kind === "unproved" || (paging.seen && count === lastSize)) {
     const full = paging.size ? lastSize >= paging.size : lastSize > (paging.seen ?? 0) && usualPageSizes.includes(lastSize);
     if (full) throw new Fault("incomplete", `${lastSize} records look like a full page, and no next page is known.`);
   }

@@ -70,3 +70,14 @@ export function restoreStorage(origins) {
   for (const { name, value } of stored.sessionStorage ?? []) sessionStorage.setItem(name, value);
   sessionStorage.setItem(restoredMark, "1");
 }
+
+/**
+ * Forgets what the page has stored since the visit began.
+ * @param {import("./session.mjs").Origin[] | null} origins
+ */
+export function resetStorage(origins) {
+  if (origin === "null") return;
+  localStorage.clear();
+  sessionStorage.clear();
+  restoreStorage(origins ?? []);
+}

@@ -49,11 +49,17 @@ export function statusFault(response, asked, action) {
 }
 
 /**
- * Recognises a page that stands where the records should be.
+ * Recognises a page or an error that stands where the records should be.
  * @param {Response} response
  */
 export function wallFault({ body }) {
-  if (!/^\s*</.test(body)) return undefined;
+  if (!/^\s*</.test(body)) {
+    try {
+      return body.length < 2000 ? errorFault(JSON.parse(body)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
   if (/<input[^>]+type=["']?password/i.test(body)) return new Fault("login_required", "The site shows a login form.");
   const shown = body.replace(/<script[^]*?<\/script>/gi, "");
   return challengeText.test(shown) ? new Fault("blocked", "The site shows a challenge page.") : undefined;

@@ -51,5 +51,7 @@ export function findEmptyText(empty, full, probe) {
     .filter((phrase) => phrase.length >= 4 && phrase.length <= 200 && !usual.some((piece) => piece.startsWith(phrase) || piece.endsWith(phrase)))
     // "0 results" is the end of "20 results" too.
     .filter((phrase) => !/^\d/.test(phrase) || /^0 /.test(phrase));
-  return phrases.find((phrase) => emptyPhrase.test(phrase)) ?? phrases.find((phrase) => /\p{L}/u.test(phrase) && !/\d/.test(phrase) && phrase.length >= 8) ?? "";
+  const plain = phrases.find((phrase) => emptyPhrase.test(phrase));
+  const other = phrases.find((phrase) => /\p{L}/u.test(phrase) && !/\d/.test(phrase) && phrase.length >= 8);
+  return { text: plain ?? other, plain: plain !== undefined };
 }

@@ -1,0 +1,67 @@
+package propose
+
+import (
+	"bytes"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillforge/har"
+)
+
+// Role says what a recorded request is to an author.
+type Role int
+
+// The roles.
+const (
+	RoleData Role = iota
+	RolePage
+	RoleScript
+	RoleAsset
+	RoleAnalytics
+	RoleFailed
+)
+
+var (
+	analyticsHosts = []string{
+		"google-analytics.com", "googletagmanager.com", "doubleclick.net", "googlesyndication.com", "googleadservices.com",
+		"segment.io", "segment.com", "mixpanel.com", "amplitude.com", "hotjar.com", "hotjar.io", "sentry.io", "nr-data.net",
+		"datadoghq.com", "clarity.ms", "fullstory.com", "heapanalytics.com", "plausible.io", "posthog.com", "facebook.net",
+		"scorecardresearch.com", "criteo.com", "adnxs.com", "taboola.com", "outbrain.com", "optimizely.com", "launchdarkly.com",
+		"cookielaw.org", "onetrust.com", "bugsnag.com", "cloudflareinsights.com", "hm.baidu.com", "mc.yandex.ru",
+	}
+	analyticsPath = regexp.MustCompile(`(?i)/(?:collect|beacons?|track(?:ing)?|pixel|telemetry|analytics|rum|gen_204|csp-report|ui-telemetry|matomo\.php|piwik\.php)(?:/|$)`)
+	assetPath     = regexp.MustCompile(`(?i)\.(?:css|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf|eot|mp[34]|webm|wasm|map|webmanifest)$|/manifest\.json$|/(?:locales?|i18n|translations?|lang)/[^?]*\.json$`)
+	assetType     = regexp.MustCompile(`^(?:image|font|audio|video)/|^text/css|font|wasm`)
+)
+
+// RoleOf tells likely data from noise.
+func RoleOf(entry *har.Entry) Role {
+	address, err := url.Parse(entry.Request.URL)
+	if err != nil || entry.Request.Method == "OPTIONS" || entry.Request.Method == "CONNECT" {
+		return RoleFailed
+	}
+	response, host := entry.Response, "."+address.Hostname()
+	body := bytes.TrimLeft(response.Body, "\ufeff \t\r\n")
+	switch {
+	case slices.ContainsFunc(analyticsHosts, func(known string) bool { return strings.HasSuffix(host, "."+known) }),
+		entry.Type == "ping",
+		// A site may have data of its own under such a path, which a receipt is too short to be.
+		analyticsPath.MatchString(address.Path) && len(body) < 200:
+		return RoleAnalytics
+	case assetType.MatchString(response.MIMEType), assetPath.MatchString(address.Path) && !strings.Contains(response.MIMEType, "html"):
+		return RoleAsset
+	case response.Status < 200 || response.Status >= 300 || len(body) == 0:
+		return RoleFailed
+	case body[0] == '<':
+		return RolePage
+	case body[0] == '{' || body[0] == '[' || body[0] == ')' || jsonpOpening.Match(body[:min(len(body), 200)]):
+		return RoleData
+	case strings.Contains(response.MIMEType, "html"):
+		return RolePage
+	}
+	return RoleScript
+}
+
+var jsonpOpening = regexp.MustCompile(`^(?:/\*\*/)?\s*(?:typeof [\w$.]+ === ['"]function['"] && )?[\w$.]+\(\s*[\[{]|^(?:while ?\(1\)|for ?\(;;\));`)

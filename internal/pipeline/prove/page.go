@@ -1,0 +1,102 @@
+package prove
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"skillforge/har"
+	"skillforge/internal/browser"
+	"skillforge/internal/pipeline/lab"
+	"skillforge/internal/pipeline/propose"
+	"skillforge/internal/pipeline/recipe"
+)
+
+// visit brings the browser to the page for some arguments, and reports whether the steps worked.
+func (x *experiment) visit(args map[string]string) bool {
+	if !x.moved {
+		x.showing, x.moved = x.Action.Examples(), true
+	}
+	if x.showing != nil && maps.Equal(x.showing, args) {
+		return true
+	}
+	x.showing = nil
+	address, steps, err := propose.FillVisit(x.Action.Visit, args)
+	if !x.keep(err) {
+		return false
+	}
+	if err = x.Browser.Revisit(x.ctx, address, steps); errors.Is(err, browser.ErrClosed) || x.ctx.Err() != nil {
+		x.keep(err)
+	} else if err == nil {
+		x.showing = args
+	}
+	return err == nil
+}
+
+func (x *experiment) snapshot() *lab.Response {
+	page, err := x.Browser.Page(x.ctx)
+	x.keep(err)
+	return &lab.Response{Status: 200, URL: page.URL, Headers: map[string]string{}, Body: page.DOM}
+}
+
+// turn is what happened when the page was asked for more.
+type turn struct {
+	// control is nil for scrolling.
+	control *lab.NextControl
+	// requests are the new ones that brought data or a page.
+	requests      []*har.Entry
+	before, after *lab.Response
+}
+
+// turnPage tries each way to the next page in the browser, until found accepts the result.
+func (x *experiment) turnPage(args map[string]string, records string, found func(turn) bool) bool {
+	if x.Offline || !x.visit(args) {
+		return false
+	}
+	before := x.snapshot()
+	controls, err := x.Lab.Controls(x.ctx, before, records)
+	if !x.keep(err) {
+		return false
+	}
+	ways := []*lab.NextControl{}
+	for i := range controls[:min(len(controls), 3)] {
+		ways = append(ways, &controls[i])
+	}
+	for _, way := range append(ways, nil) {
+		if !x.visit(args) {
+			return false
+		}
+		var control any
+		if way != nil {
+			control = way.Control
+		}
+		known := len(x.Browser.Entries())
+		moved, err := x.Browser.Turn(x.ctx, control)
+		if !x.keep(err) {
+			return false
+		}
+		if !moved {
+			continue
+		}
+		requests := slices.DeleteFunc(x.Browser.Entries()[known:], func(e *har.Entry) bool {
+			role := propose.RoleOf(e)
+			return role != propose.RoleData && role != propose.RolePage || propose.IsWrite(e.Request)
+		})
+		t := turn{way, requests, before, x.snapshot()}
+		if t.after.Body != before.Body {
+			x.showing = nil
+		}
+		if found(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// pagingOf is how a skill's own browser repeats the turn.
+func (t turn) pagingOf() recipe.Pagination {
+	if t.control == nil {
+		return recipe.Pagination{Kind: "scroll"}
+	}
+	return recipe.Pagination{Kind: "click", Control: t.control.Control}
+}
