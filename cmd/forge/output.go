@@ -2,7 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+
+	"github.com/spf13/cobra"
+
+	"skillforge/internal/terminal"
 )
 
 func printJSON(w io.Writer, value any) error {
@@ -10,4 +15,9 @@ func printJSON(w io.Writer, value any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// progressTo reports progress on stderr, a line at a time.
+func progressTo(cmd *cobra.Command) func(string) {
+	return func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), terminal.Line(message, 300)) }
 }

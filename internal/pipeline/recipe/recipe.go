@@ -2,6 +2,7 @@
 package recipe
 
 import (
+	"cmp"
 	"slices"
 
 	"skillforge/internal/pipeline/jsonv"
@@ -308,3 +309,6 @@ func (r *Request) Clone() *Request {
 	c.Form, c.Multipart = r.Form.Clone(), r.Multipart.Clone()
 	return &c
 }
+
+// PagingKind is the kind of pagination, or "none".
+func (a *Action) PagingKind() string { return cmp.Or(a.Pagination.Kind, "none") }

@@ -32,7 +32,10 @@ export async function readingCases(name) {
   async function runWith(response, times = 1) {
     const world = recordedWorld(
       fixture.now,
-      (wire) => (!wire.lookup && times-- > 0 ? toResponse({ status: 200, headers: {}, ...response, url: wire.url }) : recorded(wire)),
+      (wire) =>
+        !wire.lookup && times-- > 0
+          ? toResponse({ status: 200, headers: {}, ...response, url: wire.url })
+          : recorded(wire),
       browser,
     );
     return { ...(await gather(extractor, fixture.args, world, { ...options, trustLogin: true })), waits: world.waits };
@@ -56,7 +59,11 @@ export async function readingCases(name) {
 
   test(`${name}: ${action.single ? "a missing record is not_found" : "an empty result is completed"}`, async () => {
     const { status, code, items, message } = await runWith(fixture.empty);
-    assert.deepEqual([status, code, items], action.single ? ["failed", "not_found", []] : ["completed", undefined, []], message);
+    assert.deepEqual(
+      [status, code, items],
+      action.single ? ["failed", "not_found", []] : ["completed", undefined, []],
+      message,
+    );
   });
 
   test(`${name}: a login wall is login_required`, async () => {
@@ -75,7 +82,9 @@ export async function readingCases(name) {
   test(`${name}: a changed shape is site_changed`, async () => {
     const marker = action.login?.marker ?? "";
     const isMarkup = action.source === "dom" || action.source === "embedded";
-    const body = isMarkup ? `<!doctype html><!-- ${marker} --><x-app>A new design</x-app>` : '{"redesigned": {"a": {"b": 1}}}';
+    const body = isMarkup
+      ? `<!doctype html><!-- ${marker} --><x-app>A new design</x-app>`
+      : '{"redesigned": {"a": {"b": 1}}}';
     const { status, code } = await runWith({ body });
     assert.deepEqual([status, code], ["failed", "site_changed"]);
   });

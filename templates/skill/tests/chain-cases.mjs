@@ -19,24 +19,33 @@ export async function chainCases(name) {
     const answer = answerFrom([...first.fixture.exchanges, ...then.fixture.exchanges]);
     let left = limit;
     const follow = (/** @type {any} */ record) => {
-      assert.deepEqual(Object.keys(chained.follow?.(record, kit) ?? {}).filter((key) => !(key in then.fixture.args)), []);
+      assert.deepEqual(
+        Object.keys(chained.follow?.(record, kit) ?? {}).filter((key) => !(key in then.fixture.args)),
+        [],
+      );
       return failing && --left === 0 ? { gone: null } : then.fixture.args;
     };
     /** @type {any[]} */
     const items = [];
     const world = recordedWorld(first.fixture.now, answer, browser);
     const extractors = [first.extractor, then.extractor];
-    const outcome = await runChain(extractors, { ...chained, follow }, first.fixture.args, world, { limit }, (found) => items.push(...found));
+    const outcome = await runChain(extractors, { ...chained, follow }, first.fixture.args, world, { limit }, (found) =>
+      items.push(...found),
+    );
     return { ...outcome, items };
   }
 
   test(`${name}: every record gives the arguments of the next action`, () => {
-    const values = first.fixture.items.flatMap((/** @type {any} */ record) => Object.values(chained.follow?.(record, kit) ?? {}));
+    const values = first.fixture.items.flatMap((/** @type {any} */ record) =>
+      Object.values(chained.follow?.(record, kit) ?? {}),
+    );
     assert.ok(values.length > 0 && values.every((/** @type {any} */ value) => value !== undefined));
   });
 
   test(`${name}: merges each record with what follows it`, async () => {
-    const found = then.extractor.action.single ? then.fixture.items[0] : { [then.extractor.action.name]: then.fixture.items };
+    const found = then.extractor.action.single
+      ? then.fixture.items[0]
+      : { [then.extractor.action.name]: then.fixture.items };
     const expected = first.fixture.items.slice(0, limit).map((/** @type {any} */ record) => ({ ...found, ...record }));
     assert.deepEqual((await run(false)).items, expected);
   });

@@ -18,7 +18,8 @@ export async function writeCases(name) {
 
   /** @param {{confirm?: string, profile?: string, status?: number, later?: number}} [options] */
   async function run({ confirm, profile, status = 200, later = 0 } = {}) {
-    const answer = (/** @type {any} */ wire) => (wire.lookup ? recorded(wire) : { status, url: wire.url, headers: {}, body: "{}" });
+    const answer = (/** @type {any} */ wire) =>
+      wire.lookup ? recorded(wire) : { status, url: wire.url, headers: {}, body: "{}" };
     const world = recordedWorld(fixture.now + later, answer, browser);
     const outcome = await runWrite(extractor, fixture.args, world, { confirm, profile }, () => {});
     return { ...outcome, writes: world.sent.filter(({ lookup }) => !lookup).map(pinned) };

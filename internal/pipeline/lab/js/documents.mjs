@@ -31,15 +31,21 @@ function* landmarks(body) {
   for (const script of body.matchAll(/(<script\b[^>]*>)([^]*?)<\/script/gi)) {
     const [, tag, source] = script;
     if (/^\s*[[{]/.test(source)) {
-      const hook = /\bid=(["'])[^"']+\1/.exec(tag) ?? /\bdata-[\w-]+=(["'])[^"']{1,40}\1/.exec(tag) ?? /\btype=(["'])[^"']+\1/.exec(tag);
+      const hook =
+        /\bid=(["'])[^"']+\1/.exec(tag) ??
+        /\bdata-[\w-]+=(["'])[^"']{1,40}\1/.exec(tag) ??
+        /\btype=(["'])[^"']+\1/.exec(tag);
       if (hook) yield [script.index + hook.index, { format: "literal", after: hook[0] }];
       continue;
     }
     const pattern = new RegExp(landmark);
-    for (let match; (match = pattern.exec(source)); ) {
+    for (let match; (match = pattern.exec(source));) {
       const isParsed = match[1] || match[0].includes("JSON.parse(");
       if (/["']/.test(source[pattern.lastIndex]) && !isParsed) continue;
-      yield [script.index + tag.length + match.index, { format: "literal", after: match[0].trimEnd(), within: isParsed ? "string" : undefined }];
+      yield [
+        script.index + tag.length + match.index,
+        { format: "literal", after: match[0].trimEnd(), within: isParsed ? "string" : undefined },
+      ];
       const parsed = attempt(() => parseLiteral(source, pattern.lastIndex));
       // Code inside a literal may hold further data.
       if (parsed && !/function|=>/.test(source.slice(pattern.lastIndex, parsed.end))) pattern.lastIndex = parsed.end;
@@ -60,15 +66,18 @@ export function findDocuments(body) {
     if (data) found.push({ decode, data });
   };
   if (/^\s*[[{]/.test(body)) add({ format: "ndjson" }, () => ndjson(body));
-  else if (!/^\s*</.test(body) && !/\bfunction\s*\(|=>/.test(body.slice(0, 200))) add({ format: "jsonp" }, () => jsonp(body));
+  else if (!/^\s*</.test(body) && !/\bfunction\s*\(|=>/.test(body.slice(0, 200)))
+    add({ format: "jsonp" }, () => jsonp(body));
   if (!/^\s*</.test(body)) return found;
 
   for (const [position, decode] of landmarks(body)) {
     if (found.length >= mostDocuments) break;
     const after = decode.after ?? "";
     const index = body.slice(0, position).split(after).length - 1;
-    if (index === 0 && /(?:push|add\w*)\($/i.test(after)) add({ format: "statements", after }, () => embeddedEach(body, after));
-    else if (!/(?:push|add\w*)\($/i.test(after)) add({ ...decode, index }, () => embedded(body, after, { within: decode.within, index }));
+    if (index === 0 && /(?:push|add\w*)\($/i.test(after))
+      add({ format: "statements", after }, () => embeddedEach(body, after));
+    else if (!/(?:push|add\w*)\($/i.test(after))
+      add({ ...decode, index }, () => embedded(body, after, { within: decode.within, index }));
   }
   return found;
 }

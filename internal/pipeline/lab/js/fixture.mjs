@@ -39,10 +39,16 @@ async function replay(extractor, { args, exchanges, maxPages }, now, onRead) {
   /** @type {Extractor} */
   const watched = {
     ...extractor,
-    request: (values, cursor, kit) => (onRead?.(used.length, { args: values, cursor }), extractor.request(values, cursor, kit)),
+    request: (values, cursor, kit) => (
+      onRead?.(used.length, { args: values, cursor }),
+      extractor.request(values, cursor, kit)
+    ),
     lookups: extractor.lookups?.map((lookup, index) => ({
       ...lookup,
-      request: (values, kit) => (onRead?.(used.length, { args: { ...values }, cursor: undefined, lookup: index }), lookup.request(values, kit)),
+      request: (values, kit) => (
+        onRead?.(used.length, { args: { ...values }, cursor: undefined, lookup: index }),
+        lookup.request(values, kit)
+      ),
     })),
   };
   if (!extractor.action.write) return { used, ...(await gather(watched, args, world, { maxPages })) };
@@ -59,10 +65,15 @@ async function replay(extractor, { args, exchanges, maxPages }, now, onRead) {
 async function trim(extractor, response, { args, cursor, lookup }) {
   const { action } = extractor;
   if (response.status >= 300 || response.ended) return { response: { ...response, headers: {}, body: "" } };
-  const marker = action.login?.marker && response.body.includes(action.login.marker) && lookup === undefined ? `<!-- ${action.login.marker} -->` : "";
+  const marker =
+    action.login?.marker && response.body.includes(action.login.marker) && lookup === undefined
+      ? `<!-- ${action.login.marker} -->`
+      : "";
   let trimmed;
   if (lookup !== undefined) {
-    trimmed = await trimData(action, response, (watched, kit) => extractor.lookups?.[lookup].read?.(watched, args, kit));
+    trimmed = await trimData(action, response, (watched, kit) =>
+      extractor.lookups?.[lookup].read?.(watched, args, kit),
+    );
   } else if (action.source === "dom") {
     const parts = `(() => {${bundleExtractor(extractor)}\nreturn { extractor, helpers };})()`;
     trimmed = await inMarkup("prune", [response, args, cursor ?? null], parts);
@@ -71,8 +82,13 @@ async function trim(extractor, response, { args, cursor, lookup }) {
   } else {
     trimmed = await trimData(action, response, (watched, kit) => extractor.read(watched, args, cursor, kit));
   }
-  const headers = Object.fromEntries(Object.entries(response.headers).filter(([name]) => trimmed.headers.includes(name)));
-  return { response: { ...response, headers, body: trimmed.body + marker }, emptied: trimmed.emptied && trimmed.emptied + marker };
+  const headers = Object.fromEntries(
+    Object.entries(response.headers).filter(([name]) => trimmed.headers.includes(name)),
+  );
+  return {
+    response: { ...response, headers, body: trimmed.body + marker },
+    emptied: trimmed.emptied && trimmed.emptied + marker,
+  };
 }
 
 /**
@@ -89,14 +105,23 @@ async function trimRun(extractor, run, now) {
   const exchanges = [];
   let emptied;
   for (const [index, exchange] of whole.used.entries()) {
-    const trimmed = reads.has(index) ? await trim(extractor, exchange.response, reads.get(index)).catch(() => undefined) : undefined;
+    const trimmed = reads.has(index)
+      ? await trim(extractor, exchange.response, reads.get(index)).catch(() => undefined)
+      : undefined;
     emptied ||= trimmed?.emptied;
     exchanges.push({ ...exchange, response: trimmed?.response ?? exchange.response });
   }
   const small = await replay(extractor, { ...run, exchanges }, now);
   const isFaithful = small.status === whole.status && isDeepStrictEqual(small.items, whole.items);
-  const bare = (/** @type {Exchange} */ { request, response }, /** @type {number} */ index) => ({ request, response: { ...exchanges[index].response, body: response.body } });
-  return { ...(isFaithful ? small : { ...whole, used: whole.used.map(bare) }), emptied, firstRead: [...reads.values()].find((read) => read.lookup === undefined) };
+  const bare = (/** @type {Exchange} */ { request, response }, /** @type {number} */ index) => ({
+    request,
+    response: { ...exchanges[index].response, body: response.body },
+  });
+  return {
+    ...(isFaithful ? small : { ...whole, used: whole.used.map(bare) }),
+    emptied,
+    firstRead: [...reads.values()].find((read) => read.lookup === undefined),
+  };
 }
 
 /**
@@ -124,14 +149,17 @@ function layOut(value, margin = "") {
   const inner = `${margin}  `;
   const members = Array.isArray(value)
     ? value.map((member) => layOut(member, inner))
-    : Object.entries(value).flatMap(([key, member]) => (member === undefined ? [] : `${JSON.stringify(key)}: ${layOut(member, inner)}`));
+    : Object.entries(value).flatMap(([key, member]) =>
+        member === undefined ? [] : `${JSON.stringify(key)}: ${layOut(member, inner)}`,
+      );
   return `${line[0]}\n${inner}${members.join(`,\n${inner}`)}\n${margin}${line.at(-1)}`;
 }
 
 /** @param {any} fixture */
 function serialize(fixture) {
   // Invisible characters from the site are spelt out, so that a reviewer sees them.
-  const spelt = (/** @type {string} */ char) => char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const spelt = (/** @type {string} */ char) =>
+    char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return `${layOut(fixture).replace(/[\p{Cf}\p{Zl}\p{Zp}\x7f-\x9f]/gu, spelt)}\n`;
 }
 
@@ -145,17 +173,34 @@ export async function makeFixture({ source, runs, empty, now }) {
     replayed
       .flatMap(({ used }) => used)
       .reverse()
-      .map(({ request, response }) => [JSON.stringify(pinned(request)), { request: pinned(request), response: stored(response) }]),
+      .map(({ request, response }) => [
+        JSON.stringify(pinned(request)),
+        { request: pinned(request), response: stored(response) },
+      ]),
   );
   let nothing;
   if (!extractor.action.write) {
-    const madeUp = { status: extractor.action.single ? 404 : main.emptied ? 200 : 204, url: "", headers: {}, body: extractor.action.single ? "" : (main.emptied ?? "") };
+    const madeUp = {
+      status: extractor.action.single ? 404 : main.emptied ? 200 : 204,
+      url: "",
+      headers: {},
+      body: extractor.action.single ? "" : (main.emptied ?? ""),
+    };
     const real = empty && (await trim(extractor, empty, main.firstRead).catch(() => undefined));
     nothing = { ...stored(real?.response ?? madeUp), url: undefined };
   }
   const { args, maxPages } = runs[0];
   const { status, items, write } = /** @type {any} */ (main);
-  return serialize({ args, now, maxPages: status === "capped" ? maxPages : undefined, status, items, write, exchanges: [...exchanges.values()].reverse(), empty: nothing });
+  return serialize({
+    args,
+    now,
+    maxPages: status === "capped" ? maxPages : undefined,
+    status,
+    items,
+    write,
+    exchanges: [...exchanges.values()].reverse(),
+    empty: nothing,
+  });
 }
 
 /** @param {{source: string, fixture: any}} input */
@@ -167,8 +212,13 @@ export async function refit({ source, fixture }) {
     return serialize({ ...fixture, write: pinned(wireFor(site, await lookUp(site, fixture.args), undefined)) });
   }
   const { status, items, message } = await gather(extractor, fixture.args, world, { maxPages: fixture.maxPages });
-  if (status !== fixture.status) throw new Error(message?.replace(/ The skill needs mending.*/, "") ?? `the run is ${status}, not ${fixture.status}`);
-  const unread = extractor.action.fields.filter((name) => items.every((item) => item[name] === null) && fixture.items[0]?.[name] !== null);
+  if (status !== fixture.status)
+    throw new Error(
+      message?.replace(/ The skill needs mending.*/, "") ?? `the run is ${status}, not ${fixture.status}`,
+    );
+  const unread = extractor.action.fields.filter(
+    (name) => items.every((item) => item[name] === null) && fixture.items[0]?.[name] !== null,
+  );
   if (unread.length > 0 && items.length > 0) throw new Error(`the recorded responses have no ${unread.join(", ")}`);
   return serialize({ ...fixture, items });
 }

@@ -39,7 +39,10 @@ function canonical({ method, url, body = "" }) {
   }
   const path = String(new URLSearchParams(`path=${pathname}`));
   // Times and credentials differ between a recording and a request made now.
-  return JSON.stringify([method, origin, path, [...searchParams].sort(), content], sorted).replace(/\d{10}[\d.]*|\d{4}-\d\d-\d\dT[\d:.]+Z?/g, "");
+  return JSON.stringify([method, origin, path, [...searchParams].sort(), content], sorted).replace(
+    /\d{10}[\d.]*|\d{4}-\d\d-\d\dT[\d:.]+Z?/g,
+    "",
+  );
 }
 
 /** @param {any} trial */
@@ -49,7 +52,8 @@ async function prepare({ source, login, recorded, answer, cursor, now }) {
   const live = world.send;
   /** @type {Exchange[]} */
   const exchanges = [];
-  const isFirst = (/** @type {Wire} */ request) => !request.lookup && cursor === undefined && exchanges.every((one) => one.request.lookup);
+  const isFirst = (/** @type {Wire} */ request) =>
+    !request.lookup && cursor === undefined && exchanges.every((one) => one.request.lookup);
   if (now) world.now = now;
   if (recorded || answer) world.credentials = placeholders;
   world.send = async (request, hosts) => {
@@ -69,7 +73,8 @@ function replay(recorded, request, isFirst) {
   if (isFirst) return /** @type {Exchange} */ (recorded.find((exchange) => "first" in exchange.request)).response;
   const wanted = canonical(request);
   const sameAddress = recorded.filter((exchange) => exchange.request.url.split("?")[0] === request.url.split("?")[0]);
-  const match = recorded.findLast((exchange) => canonical(exchange.request) === wanted) ?? (request.lookup && sameAddress[0]);
+  const match =
+    recorded.findLast((exchange) => canonical(exchange.request) === wanted) ?? (request.lookup && sameAddress[0]);
   if (!match) throw new Fault("unreachable", "The recording has no answer to this request.");
   return match.response;
 }
@@ -87,8 +92,16 @@ export async function readPage(trial) {
     secrets.push(...(action.secrets ?? []).map((name) => String(values[name] ?? "")));
     if (trial.answer) site.extractor = { ...extractor, request: () => ({ url: `http://${action.hosts[0]}/` }) };
     if (trial.answer) site.send = async (wire) => ((wire.url = trial.answer.url), world.send(wire, action.hosts));
-    const { items, keys, next, total, fault } = action.write ? { items: [] } : await fetchPage(site, values, trial.cursor);
-    page = { items, keys: items.map((item, index) => digest(keys?.[index] ?? item)), next, total, ...(fault && explain(fault)) };
+    const { items, keys, next, total, fault } = action.write
+      ? { items: [] }
+      : await fetchPage(site, values, trial.cursor);
+    page = {
+      items,
+      keys: items.map((item, index) => digest(keys?.[index] ?? item)),
+      next,
+      total,
+      ...(fault && explain(fault)),
+    };
   } catch (error) {
     page = explain(error);
   }

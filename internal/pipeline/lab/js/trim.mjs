@@ -37,7 +37,9 @@ class Tracker {
     const keys = this.used.get(value);
     if (!keys) return value;
     if (!Array.isArray(value)) {
-      return Object.fromEntries(Object.entries(value).flatMap(([key, member]) => (keys.has(key) ? [[key, this.kept(member)]] : [])));
+      return Object.fromEntries(
+        Object.entries(value).flatMap(([key, member]) => (keys.has(key) ? [[key, this.kept(member)]] : [])),
+      );
     }
     const length = value.findLastIndex((_, index) => keys.has(String(index))) + 1;
     return value.slice(0, length).map((member, index) => (keys.has(String(index)) ? this.kept(member) : null));
@@ -49,7 +51,8 @@ const encoders = {
   json: (data) => JSON.stringify(data),
   jsonp: (data) => `callback(${JSON.stringify(data)})`,
   ndjson: (data) => data.map((/** @type {any} */ line) => JSON.stringify(line)).join("\n"),
-  embeddedEach: (data, after) => `<!doctype html>${data.map((/** @type {any} */ row) => `${after}${JSON.stringify(row)});\n`).join("")}`,
+  embeddedEach: (data, after) =>
+    `<!doctype html>${data.map((/** @type {any} */ row) => `${after}${JSON.stringify(row)});\n`).join("")}`,
   embedded(data, after, { within = "", index = 0 } = {}) {
     const json = JSON.stringify(data);
     const escaped = json.replace(/[&"']/g, (char) => `&#${char.charCodeAt(0)};`) + after.slice(-1);

@@ -45,7 +45,9 @@ export class Browsing {
       this.#installed.set(extractor, (name = `extractor${this.#installed.size}`));
       install = `globalThis.${name} = (() => {${bundleExtractor(extractor, ["remote"])}\nreturn modules.remote.reader(extractor, helpers);})();`;
     }
-    const { page, gaps, fault } = await this.evaluate(`${install}${name}(${JSON.stringify({ response, args, cursor })})`);
+    const { page, gaps, fault } = await this.evaluate(
+      `${install}${name}(${JSON.stringify({ response, args, cursor })})`,
+    );
     if (fault) throw new Fault(fault.code, fault.message);
     for (const [index, field] of gaps) page.items[index][field] = undefined;
     return page;
@@ -61,8 +63,11 @@ export class Browsing {
   async visit(wire, hosts, login, deadline) {
     const { page = 1, ...plan } = wire.visit ?? {};
     const key = JSON.stringify([wire.url, plan]);
-    const kept = this.#idle.findIndex((idle) => idle.key === key && idle.login === login && idle.visit.page === page - 1);
-    const visit = kept < 0 ? await PageVisit.prepare(this.chromium, wire, hosts, login) : this.#idle.splice(kept, 1)[0].visit;
+    const kept = this.#idle.findIndex(
+      (idle) => idle.key === key && idle.login === login && idle.visit.page === page - 1,
+    );
+    const visit =
+      kept < 0 ? await PageVisit.prepare(this.chromium, wire, hosts, login) : this.#idle.splice(kept, 1)[0].visit;
     visit.tab.deadline = deadline;
     try {
       let response;
@@ -78,7 +83,11 @@ export class Browsing {
       return /** @type {Response} */ (response);
     } finally {
       this.#idle.push({ visit, key, login });
-      if (this.#idle.length > 2) this.#idle.shift()?.visit.tab.close().catch(() => {});
+      if (this.#idle.length > 2)
+        this.#idle
+          .shift()
+          ?.visit.tab.close()
+          .catch(() => {});
     }
   }
 

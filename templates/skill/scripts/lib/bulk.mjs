@@ -37,7 +37,9 @@ export function argumentSets(action, given, path) {
       const isLone = open.length === 1 && !line.trimStart().startsWith("{");
       return [checkArguments(action, { ...given, ...(isLone ? { [open[0].name]: line.trim() } : JSON.parse(line)) })];
     } catch (error) {
-      throw badArguments(`${path}, line ${index + 1}: ${error instanceof Fault ? error.message : "not a JSON object of arguments."}`);
+      throw badArguments(
+        `${path}, line ${index + 1}: ${error instanceof Fault ? error.message : "not a JSON object of arguments."}`,
+      );
     }
   });
   if (sets.length === 0) throw badArguments(`${path} holds no arguments.`);
@@ -57,7 +59,8 @@ export async function runBulk(job, runs, options) {
   const [, line, token] = /^(?:(\d+)\.)?(.*)$/.exec(options.resume ?? "") ?? [];
   /** @type {import("./sink.mjs").Progress} */
   const progress = sink?.progress ?? { run: 0, count: 0, failures: [] };
-  if (options.resume && progress.count === 0) Object.assign(progress, { run: Number(line ?? 0), next: token || undefined });
+  if (options.resume && progress.count === 0)
+    Object.assign(progress, { run: Number(line ?? 0), next: token || undefined });
   /** @type {Item[][]} */
   const kept = [];
   let room = options.limit;
@@ -66,7 +69,12 @@ export async function runBulk(job, runs, options) {
 
   while (progress.run < runs.length && !stop) {
     const args = runs[progress.run];
-    const settings = { ...options, limit: room, resume: progress.next, trustLogin: room !== options.limit && progress.run % 20 !== 0 };
+    const settings = {
+      ...options,
+      limit: room,
+      resume: progress.next,
+      trustLogin: room !== options.limit && progress.run % 20 !== 0,
+    };
     const outcome = await job.run(args, settings, (found, next) => {
       const items = input ? found.map((item) => ({ input: args, ...item })) : found;
       room -= items.length;
@@ -89,8 +97,15 @@ export async function runBulk(job, runs, options) {
 
   const { count, failures } = progress;
   const [failure] = failures;
-  const lost = failure && { code: failure.code, message: `${failures.length} of ${runs.length} inputs did not complete. ${failure.message}` };
+  const lost = failure && {
+    code: failure.code,
+    message: `${failures.length} of ${runs.length} inputs did not complete. ${failure.message}`,
+  };
   const outcome = { ...(stop ?? { status: "completed" }), ...(stop?.code ? {} : lost) };
   const status = outcome.code ? (count > 0 ? "partial" : "failed") : outcome.status;
-  return report(name, /** @type {Outcome} */ ({ ...outcome, status }), kept.flat(), { count, output, failures: failure && failures });
+  return report(name, /** @type {Outcome} */ ({ ...outcome, status }), kept.flat(), {
+    count,
+    output,
+    failures: failure && failures,
+  });
 }

@@ -39,12 +39,18 @@ export async function runChain(extractors, chained, args, world, options, delive
     const outcome = lacking
       ? { status: "failed", code: "not_found", message: `The record gives no ${lacking[0]}.` }
       : (failures.find(({ code }) => stoppers.includes(code ?? "")) ??
-        (await gather(then, Object.fromEntries(given.map(([name, value]) => [name, String(value)])), world, { trustLogin: true })));
+        (await gather(then, Object.fromEntries(given.map(([name, value]) => [name, String(value)])), world, {
+          trustLogin: true,
+        })));
     followed++;
     if (outcome.code) failures.push(outcome);
     const found = then.action.single ? outcome.items?.[0] : { [then.action.name]: outcome.items };
     const merged = { ...found, ...record };
-    return { ...Object.fromEntries(fields.map((name) => [name, null])), ...merged, ...(outcome.code && { error: outcome.code }) };
+    return {
+      ...Object.fromEntries(fields.map((name) => [name, null])),
+      ...merged,
+      ...(outcome.code && { error: outcome.code }),
+    };
   };
 
   const outcome = await collect(first, args, world, options, async (records, next) => {
@@ -59,5 +65,11 @@ export async function runChain(extractors, chained, args, world, options, delive
   });
   if (outcome.code || failures.length === 0) return outcome;
   const message = `${failures.length} of ${followed} records could not be followed, and have an "error" field. ${failures[0].message}`;
-  return { status: "partial", code: failures[0].code, message, next: outcome.next, finished: outcome.status === "completed" };
+  return {
+    status: "partial",
+    code: failures[0].code,
+    message,
+    next: outcome.next,
+    finished: outcome.status === "completed",
+  };
 }

@@ -42,5 +42,8 @@ export function checkChoice(action, { name, choices, choicesFrom }, given) {
   if (match) return String(match.value ?? "");
   const some = known.slice(0, 30).map(({ value }) => excerpt(String(value ?? "")));
   const refresh = choicesFrom ? ` The action ${choicesFrom} lists the current ones.` : "";
-  throw new Fault("bad_arguments", `--${name} takes one of ${some.join(", ")}${known.length > 30 ? ", ..." : ""}.${refresh}`);
+  throw new Fault(
+    "bad_arguments",
+    `--${name} takes one of ${some.join(", ")}${known.length > 30 ? ", ..." : ""}.${refresh}`,
+  );
 }

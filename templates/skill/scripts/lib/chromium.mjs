@@ -8,7 +8,14 @@ import { Fault } from "./fault.mjs";
 import { allowedHosts } from "./http.mjs";
 
 const callTimeout = 60_000;
-const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser"];
+const commands = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+  "brave-browser",
+];
 const macApps = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
 const windowsPrograms = [
   "Google/Chrome/Application/chrome.exe",
@@ -19,7 +26,9 @@ const windowsPrograms = [
 export function findBrowser() {
   const { FORGE_BROWSER, PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
   const onPath = (/** @type {string} */ name) => PATH.split(delimiter).map((folder) => join(folder, name));
-  const programFolders = [PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA].flatMap((folder) => folder ?? []);
+  const programFolders = [PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA].flatMap(
+    (folder) => folder ?? [],
+  );
   const places = FORGE_BROWSER
     ? [FORGE_BROWSER, ...onPath(FORGE_BROWSER)]
     : [
@@ -45,7 +54,12 @@ function flagsFor(folder, headed) {
     ...["--window-size=1366,900", "--no-startup-window", "--disable-features=Translate,SpareRendererForSitePerProcess"],
     ...(headed ? [] : ["--headless", "--disable-gpu"]),
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-    ...(allowed ? ["--no-proxy-server", `--host-resolver-rules=MAP * ~NOTFOUND${allowed.map((name) => `, EXCLUDE ${name}`).join("")}`] : []),
+    ...(allowed
+      ? [
+          "--no-proxy-server",
+          `--host-resolver-rules=MAP * ~NOTFOUND${allowed.map((name) => `, EXCLUDE ${name}`).join("")}`,
+        ]
+      : []),
   ];
 }
 
@@ -63,9 +77,14 @@ export class Chromium extends EventEmitter {
     const path = findBrowser();
     this.folder = mkdtempSync(join(tmpdir(), "forge-browser-"));
     // Chromium exits when its pipe closes, so it cannot outlive this process.
-    this.child = spawn(path, flagsFor(this.folder, headed), { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"], detached: process.platform !== "win32" });
+    this.child = spawn(path, flagsFor(this.folder, headed), {
+      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+      detached: process.platform !== "win32",
+    });
     this.pipe = /** @type {import("node:stream").Writable} */ (this.child.stdio[3]).on("error", () => {});
-    this.exited = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve)).then(() => this.#abandon());
+    this.exited = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve)).then(() =>
+      this.#abandon(),
+    );
     this.on("Inspector.targetCrashed", (_, session) => this.#abandon(session));
     process.once("exit", this.#kill);
 
@@ -109,7 +128,10 @@ export class Chromium extends EventEmitter {
     /** @type {NodeJS.Timeout} */
     let timer;
     return new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(new Fault("timeout", "The browser did not answer in time.")), callTimeout).unref();
+      timer = setTimeout(
+        () => reject(new Fault("timeout", "The browser did not answer in time.")),
+        callTimeout,
+      ).unref();
       this.#calls.set(id, { resolve, reject, session });
       this.pipe.write(`${JSON.stringify({ id, method, params, sessionId: session })}\0`);
     }).finally(() => {
@@ -124,7 +146,11 @@ export class Chromium extends EventEmitter {
    * @returns {Promise<{targetId: string, session: string}>}
    */
   async openTab(browserContextId) {
-    const { targetId } = await this.call("Target.createTarget", { url: "about:blank", browserContextId, newWindow: true });
+    const { targetId } = await this.call("Target.createTarget", {
+      url: "about:blank",
+      browserContextId,
+      newWindow: true,
+    });
     const { sessionId } = await this.call("Target.attachToTarget", { targetId, flatten: true });
     return { targetId, session: sessionId };
   }

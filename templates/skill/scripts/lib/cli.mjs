@@ -47,7 +47,11 @@ async function execute(scripts, names, words, progress) {
 
   const isBulk = flags.input !== undefined || flags.output !== undefined;
   if (action.write ? isBulk || flags.resume : flags.confirm) {
-    throw badArguments(action.write ? "A write is confirmed and sent one at a time." : `${action.name} only reads, so it takes no --confirm.`);
+    throw badArguments(
+      action.write
+        ? "A write is confirmed and sent one at a time."
+        : `${action.name} only reads, so it takes no --confirm.`,
+    );
   }
   if (flags["print-js"]) {
     const { printable } = await import("./print.mjs");
@@ -56,7 +60,11 @@ async function execute(scripts, names, words, progress) {
 
   const unbounded = flags.all || flags.output !== undefined || action.auxiliary;
   const limit = flags.limit ?? (unbounded ? Infinity : defaultLimit);
-  const options = { limit, maxPages: flags["max-pages"] ?? (flags.limit || unbounded ? Infinity : defaultPages), resume: flags.resume };
+  const options = {
+    limit,
+    maxPages: flags["max-pages"] ?? (flags.limit || unbounded ? Infinity : defaultPages),
+    resume: flags.resume,
+  };
   const bulk = isBulk ? await import("./bulk.mjs") : undefined;
   const runs = bulk ? bulk.argumentSets(action, given, flags.input) : [checkArguments(action, given)];
   const job = new Job(extractors, extractor, flags, custom);
@@ -67,7 +75,11 @@ async function execute(scripts, names, words, progress) {
     const outcome = await job.run(runs[0], options, (items) => pages.push(items));
     const items = pages.flat();
     if (action.auxiliary && outcome.status === "completed") rememberChoices(action, items);
-    return report(action.name, outcome.status === "failed" && items.length > 0 ? { ...outcome, status: "partial" } : outcome, items);
+    return report(
+      action.name,
+      outcome.status === "failed" && items.length > 0 ? { ...outcome, status: "partial" } : outcome,
+      items,
+    );
   } finally {
     await job.browser.close();
   }
@@ -81,7 +93,11 @@ export async function main(scripts, names) {
   const progress = { action: /** @type {string | null} */ (null) };
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => {
-      const stopped = report(progress.action, { status: "failed", code: "timeout", message: "The run was interrupted." }, []);
+      const stopped = report(
+        progress.action,
+        { status: "failed", code: "timeout", message: "The run was interrupted." },
+        [],
+      );
       process.stdout.write(`${JSON.stringify(stopped)}\n`, () => process.exit(1));
     });
   }
@@ -90,7 +106,10 @@ export async function main(scripts, names) {
   );
   // JSON.stringify leaves these control characters bare, and a terminal would obey them.
   const escape = (/** @type {string} */ char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const text = typeof result === "string" ? result : JSON.stringify(result).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape);
+  const text =
+    typeof result === "string"
+      ? result
+      : JSON.stringify(result).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape);
   const exitCode = result.code === "bad_arguments" ? 2 : result.error ? 1 : 0;
   process.stdout.write(`${text}\n`, () => process.exit(exitCode));
 }

@@ -47,7 +47,8 @@ export async function collect(extractor, args, world, options, deliver) {
       const outOfTime = error instanceof Fault && error.code === "timeout" && Date.now() >= world.deadline;
       return outOfTime ? { status: "capped", next } : { status: "partial", ...explain(error), next };
     }
-    if (step.done) return step.value === "capped" ? { status: "capped", next } : { status: "completed", ending: step.value };
+    if (step.done)
+      return step.value === "capped" ? { status: "capped", next } : { status: "completed", ending: step.value };
 
     const { items, position } = step.value;
     const shaped = reshape ? items.map((item) => reshape(item, { action: name, args })).filter(Boolean) : items;

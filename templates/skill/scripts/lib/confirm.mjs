@@ -53,10 +53,16 @@ function readAnswer(response, wire, action) {
   } catch {
     // A page, or nothing.
   }
-  const fault = status >= 300 && status < 400 ? undefined : (statusFault(response, wire.url, action) ?? errorFault(answer) ?? wallFault(response));
+  const fault =
+    status >= 300 && status < 400
+      ? undefined
+      : (statusFault(response, wire.url, action) ?? errorFault(answer) ?? wallFault(response));
   if (fault) throw fault;
   // A form that comes back, instead of leading on, has usually been refused.
-  if (!location && /class=["'][^"']*\b(?:error|errorlist|is-invalid|alert-danger)\b[^>]*>\s*(?:<[^/][^>]*>\s*)*[^<\s]/.test(body)) {
+  if (
+    !location &&
+    /class=["'][^"']*\b(?:error|errorlist|is-invalid|alert-danger)\b[^>]*>\s*(?:<[^/][^>]*>\s*)*[^<\s]/.test(body)
+  ) {
     throw new Fault("server_error", "The site answered with a page that shows an error.");
   }
   return { http_status: status, location, response: answer };
@@ -79,18 +85,26 @@ export async function runWrite(extractor, args, world, { confirm, profile }, del
     const site = await openSite(extractor, world, { now });
     const values = await lookUp(site, args);
     const masked = { ...values, ...Object.fromEntries((action.secrets ?? []).map((name) => [name, "REDACTED"])) };
-    const { method, url, headers, body } = wireFor(await openSite(extractor, { ...world, credentials: placeholders }, { now }), masked, undefined);
+    const { method, url, headers, body } = wireFor(
+      await openSite(extractor, { ...world, credentials: placeholders }, { now }),
+      masked,
+      undefined,
+    );
     const request = { method, url, headers, body };
     const digest = sha256([action.name, profile, request]);
 
     if (!confirm) {
       const token = randomBytes(12).toString("hex");
       savePrivately(inHome("confirmations", sha256(token)), { digest, issued: now });
-      const message = "Nothing was sent. Show this request to the user. If they approve, repeat the command with --confirm TOKEN within 5 minutes.";
+      const message =
+        "Nothing was sent. Show this request to the user. If they approve, repeat the command with --confirm TOKEN within 5 minutes.";
       return { status: "failed", code: "confirmation_required", message, request, token };
     }
     if (grant?.digest !== digest || world.now - grant.issued > lifetime) {
-      throw new Fault("confirmation_required", "Nothing was sent: the token is used, too old, or for another request. Run without --confirm for a new one.");
+      throw new Fault(
+        "confirmation_required",
+        "Nothing was sent: the token is used, too old, or for another request. Run without --confirm for a new one.",
+      );
     }
     const wire = { ...wireFor(site, values, undefined), once: true };
     sent = true;

@@ -36,7 +36,9 @@ export function pickControl(candidates, control, number) {
  * @returns {import("./types.mjs").Request | undefined}
  */
 export function requestOf(element) {
-  const href = element.getAttribute("href") ?? (/^[/?]|^https?:/.test(element.getAttribute("value") ?? "") ? element.getAttribute("value") : null);
+  const href =
+    element.getAttribute("href") ??
+    (/^[/?]|^https?:/.test(element.getAttribute("value") ?? "") ? element.getAttribute("value") : null);
   if (href !== null) return /^(#|javascript:|$)/i.test(href) ? undefined : { url: new URL(href, element.baseURI).href };
 
   const isOption = element instanceof HTMLOptionElement;

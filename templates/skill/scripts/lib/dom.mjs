@@ -47,7 +47,9 @@ export function tidy(raw) {
 function rawText(node) {
   if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? (node.nodeValue ?? "") : "";
   if (node instanceof HTMLSelectElement) return node.selectedOptions[0]?.text ?? "";
-  const inner = [...node.childNodes].map((child) => (child instanceof Element && isUnseen(child) ? "" : rawText(child)));
+  const inner = [...node.childNodes].map((child) =>
+    child instanceof Element && isUnseen(child) ? "" : rawText(child),
+  );
   return isBlock(node) ? ` ${inner.join("")} ` : inner.join("");
 }
 
@@ -65,7 +67,9 @@ export function text(element) {
  */
 export function ownText(element) {
   if (!element) return undefined;
-  const own = [...element.childNodes].map((child) => (child instanceof Element && !isHighlight(child) ? " " : rawText(child)));
+  const own = [...element.childNodes].map((child) =>
+    child instanceof Element && !isHighlight(child) ? " " : rawText(child),
+  );
   return tidy(own.join("")) || null;
 }
 
@@ -126,7 +130,8 @@ export function cell(row, heading) {
  */
 export function labelled(scope, label) {
   const name = [...(scope?.querySelectorAll("*") ?? [])].find(
-    (element) => (element.textContent ?? "").includes(label.split(" ")[0]) && text(element) === label && afterLabel(element),
+    (element) =>
+      (element.textContent ?? "").includes(label.split(" ")[0]) && text(element) === label && afterLabel(element),
   );
   return /** @type {Element | undefined} */ (name && afterLabel(name));
 }
@@ -134,7 +139,8 @@ export function labelled(scope, label) {
 /** @param {Element} label */
 export function afterLabel(label) {
   let node = label.nextSibling;
-  while (node && (node instanceof Element ? node.localName === "br" : !/[^\s:]/.test(rawText(node)))) node = node.nextSibling;
+  while (node && (node instanceof Element ? node.localName === "br" : !/[^\s:]/.test(rawText(node))))
+    node = node.nextSibling;
   return node ?? undefined;
 }
 
@@ -144,7 +150,9 @@ export function afterLabel(label) {
  * @param {string} phrase
  */
 export function says(page, phrase) {
-  return textPieces(page.body).some((piece) => piece.startsWith(phrase) || (!/^\d/.test(phrase) && piece.endsWith(phrase)));
+  return textPieces(page.body).some(
+    (piece) => piece.startsWith(phrase) || (!/^\d/.test(phrase) && piece.endsWith(phrase)),
+  );
 }
 
 /**
@@ -169,7 +177,8 @@ export function rows(page, selector, { container, emptyText, emptyWins } = {}) {
   if (found.length > 0) return emptyWins && emptyText && says(page, emptyText) ? [] : found;
   if (emptyText && says(page, emptyText)) return [];
   const holder = container ? page.querySelector(container) : null;
-  const left = holder && [...holder.children].filter((child) => text(child) && !child.querySelector("th") && !isNotice(child));
+  const left =
+    holder && [...holder.children].filter((child) => text(child) && !child.querySelector("th") && !isNotice(child));
   if (left?.length === 0) return [];
   const notices = textPieces(left?.length === 1 ? left[0] : page.body);
   // With the site's own wording known, a stray "no comments yet" must not pass for it.

@@ -80,7 +80,10 @@ export function chooseAction(actions, [name, ...extra]) {
   const main = actions.filter(({ auxiliary }) => !auxiliary);
   const action = name === undefined && main.length === 1 ? main[0] : actions.find((one) => one.name === name);
   const names = actions.map((one) => one.name).join(", ");
-  if (!action) throw badArguments(`${name ? `There is no action ${excerpt(name)}.` : "Name an action."} The actions are: ${names}.`);
+  if (!action)
+    throw badArguments(
+      `${name ? `There is no action ${excerpt(name)}.` : "Name an action."} The actions are: ${names}.`,
+    );
   if (extra.length > 0) throw badArguments(`${excerpt(extra[0])} is not a flag. Quote a value that has spaces.`);
   return action;
 }

@@ -21,7 +21,8 @@ export async function handOver({ extractor, session, world }, args, attempt, out
   const chromium = new Chromium(true);
   try {
     const tab = await Tab.open(chromium, session);
-    if (!session.userAgent.startsWith("Mozilla")) session.userAgent = (await chromium.call("Browser.getVersion")).userAgent;
+    if (!session.userAgent.startsWith("Mozilla"))
+      session.userAgent = (await chromium.call("Browser.getVersion")).userAgent;
     await tab.goto((outcome.code === "login_required" && action.login?.url) || page);
     process.stderr.write("Finish in the browser window. The run goes on by itself once the site lets it in.\n");
     let tried = "";

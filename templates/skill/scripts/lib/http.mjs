@@ -65,7 +65,9 @@ async function roundTrip({ method, url, headers, body, once }, deadline) {
   for (;;) {
     const outgoing = request(url, { method, headers, signal, agent: once ? false : undefined });
     try {
-      const message = await new Promise((resolve, reject) => outgoing.on("response", resolve).on("error", reject).end(body));
+      const message = await new Promise((resolve, reject) =>
+        outgoing.on("response", resolve).on("error", reject).end(body),
+      );
       return { message, bytes: await readBody(message) };
     } catch (/** @type {any} */ error) {
       if (signal.aborted) throw new Fault("timeout", `${host} did not answer in time.`);

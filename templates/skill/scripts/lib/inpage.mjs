@@ -28,7 +28,9 @@ async function fetchWire({ url, method, headers, body, anonymous }, hosts) {
   checkHost(response.url, hosts);
   const charset = /charset=["']?([\w-]+)/i.exec(response.headers.get("content-type") ?? "")?.[1];
   const isMarkup = response.headers.get("content-type")?.includes("html");
-  const text = new TextDecoder(charset ?? (isMarkup && sameOrigin ? document.characterSet : undefined)).decode(await response.arrayBuffer());
+  const text = new TextDecoder(charset ?? (isMarkup && sameOrigin ? document.characterSet : undefined)).decode(
+    await response.arrayBuffer(),
+  );
   return { status: response.status, url: response.url, headers: Object.fromEntries(response.headers), body: text };
 }
 
@@ -49,7 +51,10 @@ async function readOpenPage({ url, visit = {} }, { target, snapshot }) {
   if (before) {
     const point = advance === "scroll" ? target.scrollOn(true) && {} : target.prepareTurn(advance, page);
     if (!point) return { status: 200, url, headers: {}, body: "", ended: true };
-    if (point.x !== undefined) document.elementFromPoint(point.x, point.y)?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    if (point.x !== undefined)
+      document
+        .elementFromPoint(point.x, point.y)
+        ?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
     state.forgeVisit.page = page;
   }
   for (const began = Date.now(); Date.now() - began < 2000; await sleep(50)) {
@@ -73,8 +78,13 @@ export async function runInPage(extractor, helpers, modules, { args, limit, resu
     send: (wire, hosts) => (wire.visit ? readOpenPage(wire, modules) : fetchWire(wire, hosts)),
     readDocument: async (_, response, values, cursor) => extractor.read(response, values, cursor, helpers),
     credentials: {
-      cookie: (name) => document.cookie.split("; ").find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1),
-      storage: (area, key, _, path) => storedValue((area === "local" ? localStorage : sessionStorage).getItem(key), path),
+      cookie: (name) =>
+        document.cookie
+          .split("; ")
+          .find((pair) => pair.startsWith(`${name}=`))
+          ?.slice(name.length + 1),
+      storage: (area, key, _, path) =>
+        storedValue((area === "local" ? localStorage : sessionStorage).getItem(key), path),
     },
     now: Date.now(),
     deadline: Date.now() + 4000,

@@ -1,7 +1,8 @@
 // Turns an article's markup into Markdown, without the furniture around it. Runs in a browser.
 import { isBlock, isUnseen, parse, text, tidy } from "./dom.mjs";
 
-const furnitureTags = "nav, aside, :not(blockquote) > footer, form, button, input, select, iframe, [role=navigation], [aria-hidden=true]";
+const furnitureTags =
+  "nav, aside, :not(blockquote) > footer, form, button, input, select, iframe, [role=navigation], [aria-hidden=true]";
 const furnitureNames =
   /(?:^|[\s_-])(?:toc|breadcrumbs?|sidebar|navbox|editsection|secedit|headerlink|share|sharing|related|comments|pagination|advert|ads|noprint|printfooter|catlinks)(?:$|[\s_-])/i;
 
@@ -96,7 +97,9 @@ function tableOf(table) {
   if (lines.length === 0) return "";
   const width = Math.max(...lines.map((cells) => cells.length));
   lines.splice(1, 0, Array(width).fill("---"));
-  const grid = lines.map((cells) => `| ${Array.from({ length: width }, (_, index) => cells[index] ?? "").join(" | ")} |`);
+  const grid = lines.map(
+    (cells) => `| ${Array.from({ length: width }, (_, index) => cells[index] ?? "").join(" | ")} |`,
+  );
   return (table.caption ? `${oneLine(table.caption)}\n\n` : "") + grid.join("\n");
 }
 
@@ -107,7 +110,12 @@ function listOf(list) {
   return entries
     .map((entry, index) => {
       const marker = list.localName === "ol" ? `${first + index}. ` : "- ";
-      return marker + blocksOf(entry).join("\n").replaceAll("\n", `\n${" ".repeat(marker.length)}`);
+      return (
+        marker +
+        blocksOf(entry)
+          .join("\n")
+          .replaceAll("\n", `\n${" ".repeat(marker.length)}`)
+      );
     })
     .join("\n");
 }
@@ -144,7 +152,8 @@ function blocksOf(parent) {
     run = "";
   };
   for (const child of parent.childNodes) {
-    const holdsBlocks = child instanceof Element && child.localName !== "a" && child.querySelector("p, div, pre, ul, ol, tr");
+    const holdsBlocks =
+      child instanceof Element && child.localName !== "a" && child.querySelector("p, div, pre, ul, ol, tr");
     if (child instanceof Element && child.localName !== "br" && (isBlock(child) || holdsBlocks)) {
       endRun();
       found.push(...block(child));

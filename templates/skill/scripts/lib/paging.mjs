@@ -113,7 +113,9 @@ function checkComplete(paging, { count, total, lastSize, ending }) {
     return;
   }
   if (paging.kind === "unproved" || (paging.seen && count === lastSize)) {
-    const full = paging.size ? lastSize >= paging.size : lastSize > (paging.seen ?? 0) && usualPageSizes.includes(lastSize);
+    const full = paging.size
+      ? lastSize >= paging.size
+      : lastSize > (paging.seen ?? 0) && usualPageSizes.includes(lastSize);
     if (full) throw new Fault("incomplete", `${lastSize} records look like a full page, and no next page is known.`);
   }
   if (ending === "repeat" && paging.ends && paging.ends !== "repeat" && isFull(paging, lastSize)) {

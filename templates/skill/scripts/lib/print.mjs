@@ -30,7 +30,8 @@ function toASCII(source) {
  * @param {import("./types.mjs").World["custom"]} custom
  */
 export function printable(extractor, args, { limit, resume }, custom) {
-  if (custom?.request || custom?.record) throw badArguments("--print-js cannot carry the changes in scripts/custom.mjs.");
+  if (custom?.request || custom?.record)
+    throw badArguments("--print-js cannot carry the changes in scripts/custom.mjs.");
   if (resume) fromToken(extractor.action.name, args, resume);
   return `${pageFunction(extractor)}(${toASCII(JSON.stringify({ args, limit, resume }))})`;
 }

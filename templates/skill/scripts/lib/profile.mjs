@@ -64,7 +64,8 @@ export function saveProfile(name, loaded, { cookies, origins, userAgent }) {
 export function chooseProfile(hosts) {
   const candidates = listProfiles().filter(({ state }) => hosts.some((host) => covers(state, host)));
   if (candidates.length === 1) return candidates[0].name;
-  if (candidates.length === 0) throw new Fault("login_required", `This needs a login, and no profile is for ${hosts[0]}.`);
+  if (candidates.length === 0)
+    throw new Fault("login_required", `This needs a login, and no profile is for ${hosts[0]}.`);
   const listed = candidates.map(({ name, state }) => `${name} (${excerpt(state.forge?.description ?? "")})`);
   throw new Fault("bad_arguments", `Several profiles fit. Pass --profile with one of: ${listed.join(", ")}.`);
 }

@@ -67,7 +67,10 @@ export function fromToken(action, args, token) {
     parsed = undefined;
   }
   const position = parsed?.[1];
-  if (!["page", "skip", "count", "now"].every((name) => Number.isInteger(position?.[name])) || position.cursor?.method) {
+  if (
+    !["page", "skip", "count", "now"].every((name) => Number.isInteger(position?.[name])) ||
+    position.cursor?.method
+  ) {
     throw new Fault("bad_arguments", "--resume takes the `next` value of an earlier run, unchanged.");
   }
   if (parsed[0] !== owner(action, args)) {

@@ -65,10 +65,19 @@ export class Session {
       const domain = wide && !/^\.[\d.]+$/.test(wide) ? wide : hostname;
       if (value === undefined || !domainCovers(domain, hostname)) continue;
       const path = attributes.path?.startsWith("/") ? attributes.path : pathname.replace(/\/[^/]*$/, "") || "/";
-      const until = "max-age" in attributes ? Date.now() + attributes["max-age"] * 1000 : Date.parse(attributes.expires);
+      const until =
+        "max-age" in attributes ? Date.now() + attributes["max-age"] * 1000 : Date.parse(attributes.expires);
       const expires = Number.isNaN(until) ? -1 : Math.max(until / 1000, 0);
       this.cookies = this.cookies.filter((old) => old.name !== name || old.domain !== domain || old.path !== path);
-      this.cookies.push({ name, value, domain, path, expires, secure: "secure" in attributes, httpOnly: "httponly" in attributes });
+      this.cookies.push({
+        name,
+        value,
+        domain,
+        path,
+        expires,
+        secure: "secure" in attributes,
+        httpOnly: "httponly" in attributes,
+      });
     }
   }
 

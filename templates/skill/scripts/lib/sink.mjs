@@ -1,5 +1,14 @@
 // --output: a file of records, with a note of how far the run has come.
-import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { Fault } from "./fault.mjs";
 import { badArguments } from "./flags.mjs";
 import { savePrivately } from "./profile.mjs";
@@ -39,19 +48,25 @@ export class FileSink {
     this.notePath = `${path}.progress`;
     this.job = job;
     try {
-      const note = existsSync(this.notePath) && existsSync(path) ? JSON.parse(readFileSync(this.notePath, "utf8")) : undefined;
+      const note =
+        existsSync(this.notePath) && existsSync(path) ? JSON.parse(readFileSync(this.notePath, "utf8")) : undefined;
       if (existsSync(path) && note?.job !== job) {
-        throw badArguments(`${path} exists${note ? ", from a run with other arguments" : ""}. Remove it, or name another file.`);
+        throw badArguments(
+          `${path} exists${note ? ", from a run with other arguments" : ""}. Remove it, or name another file.`,
+        );
       }
       if (!note) savePrivately(this.notePath, { job, bytes: 0, progress: this.progress });
       this.file = openSync(path, "a");
-      if (fstatSync(this.file).size < note?.bytes) throw badArguments(`${path} has been cut short. Remove it to start again.`);
+      if (fstatSync(this.file).size < note?.bytes)
+        throw badArguments(`${path} has been cut short. Remove it to start again.`);
       // Whatever was written after the last note is fetched again.
       ftruncateSync(this.file, note?.bytes ?? 0);
       this.progress = note?.progress ?? this.progress;
       if (this.columns && !note?.bytes) writeFileSync(this.file, `\uFEFF${this.columns.map(csvCell).join(",")}\r\n`);
     } catch (/** @type {any} */ error) {
-      throw error instanceof Fault ? error : badArguments(`${path} cannot be written (${error.code ?? error.message}).`);
+      throw error instanceof Fault
+        ? error
+        : badArguments(`${path} cannot be written (${error.code ?? error.message}).`);
     }
   }
 
@@ -61,7 +76,9 @@ export class FileSink {
    */
   write(items, progress) {
     const { columns } = this;
-    const lines = items.map((item) => (columns ? `${columns.map((name) => csvCell(item[name])).join(",")}\r\n` : `${JSON.stringify(item)}\n`));
+    const lines = items.map((item) =>
+      columns ? `${columns.map((name) => csvCell(item[name])).join(",")}\r\n` : `${JSON.stringify(item)}\n`,
+    );
     try {
       writeFileSync(this.file, lines.join(""));
       savePrivately(this.notePath, { job: this.job, bytes: fstatSync(this.file).size, progress });

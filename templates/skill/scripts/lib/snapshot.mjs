@@ -20,9 +20,12 @@ function flatten(node, copy) {
   if (node.localName === "input") element.setAttribute("value", isSecret ? "" : node.value);
   if (node.localName === "option") element.toggleAttribute("selected", node.selected);
   if (node.ownerDocument.body?.contains(node.getRootNode().host ?? node) && node.localName !== "option") {
-    if (node.ownerDocument.defaultView.getComputedStyle(node).display === "none") element.setAttribute("data-forge-hidden", "");
+    if (node.ownerDocument.defaultView.getComputedStyle(node).display === "none")
+      element.setAttribute("data-forge-hidden", "");
   }
-  for (const child of node.localName === "textarea" ? [node.value] : childrenOf((frame || node.shadowRoot || node).childNodes)) {
+  for (const child of node.localName === "textarea"
+    ? [node.value]
+    : childrenOf((frame || node.shadowRoot || node).childNodes)) {
     element.append(child);
   }
   return [element];
@@ -40,7 +43,9 @@ export function stillFor() {
     state.forgeChanged = Date.now();
     const note = (/** @type {MutationRecord[]} */ changes) => {
       // A ticking clock changes text alone, and must not hold up the wait.
-      const elements = changes.some(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE));
+      const elements = changes.some(({ addedNodes, removedNodes }) =>
+        [...addedNodes, ...removedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE),
+      );
       if (elements) state.forgeChanged = Date.now();
     };
     new MutationObserver(note).observe(document, { childList: true, subtree: true });
@@ -50,7 +55,8 @@ export function stillFor() {
 
 /** The page's local and session storage. */
 export function storageState() {
-  const itemsOf = (/** @type {Storage} */ area) => Object.entries(area).flatMap(([name, value]) => (name === restoredMark ? [] : { name, value }));
+  const itemsOf = (/** @type {Storage} */ area) =>
+    Object.entries(area).flatMap(([name, value]) => (name === restoredMark ? [] : { name, value }));
   if (origin === "null") return { origin };
   return { origin, localStorage: itemsOf(localStorage), sessionStorage: itemsOf(sessionStorage) };
 }

@@ -50,7 +50,8 @@ export class Tab {
       chromium.call("Browser.setDownloadBehavior", { behavior: "deny", browserContextId }),
       ...["Network", "Page", "Inspector"].map((domain) => tab.call(`${domain}.enable`)),
       login.origins.length > 0 && tab.call("Page.addScriptToEvaluateOnNewDocument", { source }),
-      login.userAgent.startsWith("Mozilla") && tab.call("Emulation.setUserAgentOverride", { userAgent: login.userAgent }),
+      login.userAgent.startsWith("Mozilla") &&
+        tab.call("Emulation.setUserAgentOverride", { userAgent: login.userAgent }),
     ]);
     return tab;
   }
@@ -86,7 +87,9 @@ export class Tab {
       if (response.mimeType === "text/event-stream") this.#pending.delete(requestId);
       if (type === "Document" && frameId === this.frameId) this.document = response;
     });
-    this.on("Page.javascriptDialogOpening", () => this.call("Page.handleJavaScriptDialog", { accept: false }).catch(() => {}));
+    this.on("Page.javascriptDialogOpening", () =>
+      this.call("Page.handleJavaScriptDialog", { accept: false }).catch(() => {}),
+    );
   }
 
   /** Marks the start of an action, whose effects the next settle waits for. */
@@ -105,7 +108,10 @@ export class Tab {
     if (Date.now() >= this.deadline) throw new Fault("timeout", "The run reached its --timeout.");
     try {
       // An isolated world keeps the page's own scripts from altering these functions.
-      const { executionContextId } = await this.call("Page.createIsolatedWorld", { frameId: this.frameId, worldName: "forge" });
+      const { executionContextId } = await this.call("Page.createIsolatedWorld", {
+        frameId: this.frameId,
+        worldName: "forge",
+      });
       const expression = `(globalThis.forgeTools ??= ${pageTools}).${name}(...${JSON.stringify(args)})`;
       return await this.chromium.evaluate(this.session, expression, executionContextId);
     } catch (error) {
@@ -119,7 +125,10 @@ export class Tab {
     checkAllowed(url);
     this.#act();
     const { errorText } = await this.call("Page.navigate", { url });
-    if (errorText && !/ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH|ERR_BLOCKED_BY_CLIENT/.test(errorText)) {
+    if (
+      errorText &&
+      !/ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH|ERR_BLOCKED_BY_CLIENT/.test(errorText)
+    ) {
       throw new Fault("unreachable", `The browser could not open ${new URL(url).host} (${errorText}).`);
     }
   }
@@ -145,7 +154,13 @@ export class Tab {
   async click({ x, y }) {
     if (x === undefined) return;
     for (const type of ["mouseMoved", "mousePressed", "mouseReleased"]) {
-      await this.call("Input.dispatchMouseEvent", { type, x, y, button: type === "mouseMoved" ? "none" : "left", clickCount: 1 });
+      await this.call("Input.dispatchMouseEvent", {
+        type,
+        x,
+        y,
+        button: type === "mouseMoved" ? "none" : "left",
+        clickCount: 1,
+      });
     }
   }
 
@@ -165,7 +180,8 @@ export class Tab {
     if (verb === "scroll") return this.tool("scrollOn");
     let point;
     for (const began = Date.now(); !(point = await this.tool("prepareStep", step)); await sleep(50)) {
-      if (Date.now() - began > stepTimeout) throw new Fault("site_changed", `The page has no ${excerpt(target)} to ${verb}.`);
+      if (Date.now() - began > stepTimeout)
+        throw new Fault("site_changed", `The page has no ${excerpt(target)} to ${verb}.`);
     }
     if (verb !== "type") return this.click(point);
     await (value ? this.call("Input.insertText", { text: value }) : this.press("Backspace"));
@@ -193,7 +209,15 @@ export class Tab {
    */
   async exportTo(login) {
     const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
-    login.cookies = cookies.map((/** @type {any} */ { name, value, domain, path, expires, secure, httpOnly }) => ({ name, value, domain, path, expires, secure, httpOnly }));
+    login.cookies = cookies.map((/** @type {any} */ { name, value, domain, path, expires, secure, httpOnly }) => ({
+      name,
+      value,
+      domain,
+      path,
+      expires,
+      secure,
+      httpOnly,
+    }));
     const stored = await this.tool("storageState");
     if (!stored?.localStorage) return;
     login.origins = [...login.origins.filter(({ origin }) => origin !== stored.origin), stored];

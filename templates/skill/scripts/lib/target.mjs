@@ -12,7 +12,9 @@ export const typables =
  * @returns {(Document | ShadowRoot)[]}
  */
 function rootsOf(root = document) {
-  const inner = [...root.querySelectorAll("*")].map((/** @type {any} */ element) => element.shadowRoot ?? element.contentDocument);
+  const inner = [...root.querySelectorAll("*")].map(
+    (/** @type {any} */ element) => element.shadowRoot ?? element.contentDocument,
+  );
   return [root, ...inner.filter(Boolean).flatMap((child) => rootsOf(child))];
 }
 
@@ -34,7 +36,9 @@ export function isVisible(element) {
  */
 export function namesOf(element) {
   const isField = element.matches(`${typables}, select`);
-  const described = (element.getAttribute("aria-labelledby") ?? "").split(" ").map((/** @type {string} */ id) => element.getRootNode().getElementById(id));
+  const described = (element.getAttribute("aria-labelledby") ?? "")
+    .split(" ")
+    .map((/** @type {string} */ id) => element.getRootNode().getElementById(id));
   const labels = [...(element.labels ?? []), ...described].map((label) =>
     [...(label?.childNodes ?? [])].map((child) => (child.contains(element) ? "" : child.textContent)).join(""),
   );
@@ -42,7 +46,9 @@ export function namesOf(element) {
   const attributes = ["aria-label", "placeholder", "title", "alt"].map((name) => element.getAttribute(name));
   const beside = isField && labels.every((label) => !label) ? textBefore(element) : "";
   const pictured = element.matches("a, button") && element.querySelector("img[alt]")?.alt;
-  return [...shown, ...labels, ...attributes, pictured, beside, isField && element.name].map((name) => tidy(name || "")).filter(Boolean);
+  return [...shown, ...labels, ...attributes, pictured, beside, isField && element.name]
+    .map((name) => tidy(name || ""))
+    .filter(Boolean);
 }
 
 /**
@@ -79,7 +85,12 @@ export function findTarget(verb, target) {
   const wanted = tidy(target);
   const firstWord = wanted.toLowerCase().split(" ")[0];
   const pool = deepAll(verb === "type" ? typables : verb === "select" ? "select" : "body *, :host *").filter(
-    (element) => verb !== "click" || element.matches(clickables) || element.hasAttribute("aria-label") || element.hasAttribute("title") || element.textContent?.toLowerCase().includes(firstWord),
+    (element) =>
+      verb !== "click" ||
+      element.matches(clickables) ||
+      element.hasAttribute("aria-label") ||
+      element.hasAttribute("title") ||
+      element.textContent?.toLowerCase().includes(firstWord),
   );
   let best;
   let bestScore = 0;
@@ -121,7 +132,11 @@ export function aimAt(element) {
     return {};
   }
   const point = centreOf(element);
-  for (let frame = element.ownerDocument.defaultView.frameElement; frame; frame = frame.ownerDocument.defaultView.frameElement) {
+  for (
+    let frame = element.ownerDocument.defaultView.frameElement;
+    frame;
+    frame = frame.ownerDocument.defaultView.frameElement
+  ) {
     point.x += frame.getBoundingClientRect().left + frame.clientLeft;
     point.y += frame.getBoundingClientRect().top + frame.clientTop;
   }
@@ -161,12 +176,19 @@ export function prepareStep([verb, target, value]) {
 export function visibleText() {
   const bodies = rootsOf().flatMap((/** @type {any} */ root) => (root.body ? [root.body] : [...root.children]));
   const fields = deepAll("input:not([type=password], [type=hidden]), textarea");
-  return tidy([...bodies.map((body) => (body.localName === "style" ? "" : body.innerText)), ...fields.map((/** @type {any} */ field) => field.value)].join(" "));
+  return tidy(
+    [
+      ...bodies.map((body) => (body.localName === "style" ? "" : body.innerText)),
+      ...fields.map((/** @type {any} */ field) => field.value),
+    ].join(" "),
+  );
 }
 
 /** @param {string} wanted Text, or "css=...". */
 export function shows(wanted) {
-  return wanted.startsWith("css=") ? deepAll(wanted.slice(4)).some(isVisible) : visibleText().toLowerCase().includes(tidy(wanted).toLowerCase());
+  return wanted.startsWith("css=")
+    ? deepAll(wanted.slice(4)).some(isVisible)
+    : visibleText().toLowerCase().includes(tidy(wanted).toLowerCase());
 }
 
 /**
@@ -175,7 +197,10 @@ export function shows(wanted) {
  */
 export function scrollOn(gently) {
   const boxes = deepAll("*").filter(
-    (box) => box.scrollHeight > box.clientHeight + 4 && box.clientHeight > 80 && (box === box.ownerDocument.scrollingElement || /auto|scroll/.test(getComputedStyle(box).overflowY)),
+    (box) =>
+      box.scrollHeight > box.clientHeight + 4 &&
+      box.clientHeight > 80 &&
+      (box === box.ownerDocument.scrollingElement || /auto|scroll/.test(getComputedStyle(box).overflowY)),
   );
   const moved = boxes.map((box) => {
     const before = box.scrollTop;
@@ -191,7 +216,9 @@ export function scrollOn(gently) {
  * @param {number} number
  */
 export function prepareTurn(control, number) {
-  const usable = deepAll(control.css).filter((element) => isVisible(element.closest("select") ?? element) && !isDisabled(element));
+  const usable = deepAll(control.css).filter(
+    (element) => isVisible(element.closest("select") ?? element) && !isDisabled(element),
+  );
   const element = pickControl(usable, control, number);
   if (element?.localName !== "option") return element ? aimAt(element) : null;
   choose(element);
@@ -205,5 +232,11 @@ export function prepareTurn(control, number) {
 export function targetNames([verb, target]) {
   const select = verb === "select" && /** @type {HTMLSelectElement | undefined} */ (findTarget(verb, target));
   if (select) return [...select.options].map((option) => tidy(option.text));
-  return [...new Set(deepAll(verb === "type" ? typables : verb === "select" ? "select" : clickables).filter(isVisible).map((element) => namesOf(element)[0] ?? captionOf(element)))].filter(Boolean);
+  return [
+    ...new Set(
+      deepAll(verb === "type" ? typables : verb === "select" ? "select" : clickables)
+        .filter(isVisible)
+        .map((element) => namesOf(element)[0] ?? captionOf(element)),
+    ),
+  ].filter(Boolean);
 }

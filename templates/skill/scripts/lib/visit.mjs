@@ -25,12 +25,15 @@ export function isCaptured({ method, path, mentions = [] }, request) {
   const { pathname, search, searchParams } = new URL(request.url);
   const wanted = new URL(path, request.url).pathname.split("/");
   const same = (/** @type {string} */ part, /** @type {number} */ index) =>
-    wanted[index] === "*" || String(new URLSearchParams(`a=${part}`)) === String(new URLSearchParams(`a=${wanted[index]}`));
+    wanted[index] === "*" ||
+    String(new URLSearchParams(`a=${part}`)) === String(new URLSearchParams(`a=${wanted[index]}`));
   const parts = pathname.split("/");
   if (request.method !== method || parts.length !== wanted.length || !parts.every(same)) return false;
   const body = request.postData ?? "";
   const sent = [search, body, ...searchParams.values(), ...new URLSearchParams(body).values()].join("\n").toLowerCase();
-  return mentions.every((value) => [value, JSON.stringify(value).slice(1, -1)].some((form) => sent.includes(form.toLowerCase())));
+  return mentions.every((value) =>
+    [value, JSON.stringify(value).slice(1, -1)].some((form) => sent.includes(form.toLowerCase())),
+  );
 }
 
 export class PageVisit {
@@ -72,7 +75,10 @@ export class PageVisit {
    * @param {any} paused
    * @param {string[]} hosts
    */
-  async #inspect({ requestId, request, frameId, resourceType, responseStatusCode: status, responseHeaders = [] }, hosts) {
+  async #inspect(
+    { requestId, request, frameId, resourceType, responseStatusCode: status, responseHeaders = [] },
+    hosts,
+  ) {
     const { tab, plan } = this;
     try {
       if (resourceType === "Document" && frameId === tab.frameId) checkHost(request.url, hosts);

@@ -16,8 +16,14 @@ function weigh(element) {
   if (element.matches("nav, aside, header, footer")) return { prose: 0, other: length };
   if (isFurniture(element)) return { prose: 0, other: 0 };
   const linked = [...element.querySelectorAll("a")].reduce((sum, link) => sum + (text(link)?.length ?? 0), 0);
-  if (element.matches(prose)) return linked > length * 0.8 && !/^h\d$/.test(element.localName) ? { prose: 0, other: length / 4 } : { prose: length, other: 0 };
-  return sum([...element.children].map(weigh), length - [...element.children].reduce((all, child) => all + (text(child)?.length ?? 0), 0));
+  if (element.matches(prose))
+    return linked > length * 0.8 && !/^h\d$/.test(element.localName)
+      ? { prose: 0, other: length / 4 }
+      : { prose: length, other: 0 };
+  return sum(
+    [...element.children].map(weigh),
+    length - [...element.children].reduce((all, child) => all + (text(child)?.length ?? 0), 0),
+  );
 }
 
 /**
@@ -25,7 +31,10 @@ function weigh(element) {
  * @param {number} [loose]
  */
 function sum(weights, loose = 0) {
-  return weights.reduce((a, b) => ({ prose: a.prose + b.prose, other: a.other + b.other }), { prose: 0, other: Math.max(loose - weights.length, 0) });
+  return weights.reduce((a, b) => ({ prose: a.prose + b.prose, other: a.other + b.other }), {
+    prose: 0,
+    other: Math.max(loose - weights.length, 0),
+  });
 }
 
 /**
@@ -35,7 +44,11 @@ function sum(weights, loose = 0) {
 function bodyAround(paragraph) {
   const hasBlocks = paragraph.querySelector("p, br");
   let body = paragraph.matches("p") || !hasBlocks ? (paragraph.parentElement ?? paragraph) : paragraph;
-  for (let inner = body; !inner.matches("article, main, [role=main], [itemprop=articleBody], body") && inner.parentElement; inner = inner.parentElement) {
+  for (
+    let inner = body;
+    !inner.matches("article, main, [role=main], [itemprop=articleBody], body") && inner.parentElement;
+    inner = inner.parentElement
+  ) {
     const outer = inner.parentElement;
     const children = [...outer.children];
     const before = sum(children.slice(0, children.indexOf(inner)).map(weigh));
@@ -57,24 +70,45 @@ function bodyAround(paragraph) {
  */
 export function articleOpenedBy(example, sightings, others) {
   const value = tidy(example);
-  if (value.split(" ").length < 4 && !/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Thai}].{7}/u.test(value)) return undefined;
+  if (value.split(" ").length < 4 && !/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Thai}].{7}/u.test(value))
+    return undefined;
   for (const { element, attribute } of sightings) {
     const paragraph = element.closest("p, div, section, td, article");
-    if (attribute || !paragraph || element.closest("h1, h2, h3, h4, li, nav, aside") || !text(paragraph)?.startsWith(value)) continue;
+    if (
+      attribute ||
+      !paragraph ||
+      element.closest("h1, h2, h3, h4, li, nav, aside") ||
+      !text(paragraph)?.startsWith(value)
+    )
+      continue;
     const body = bodyAround(paragraph);
-    const follows = (/** @type {Element} */ other) => paragraph.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
-    const blocks = [...body.querySelectorAll(prose)].filter((block) => !block.contains(paragraph) && weigh(block).prose > 0);
-    const earlier = blocks.filter((block) => block.matches("p") && !follows(block) && !block.closest("table, figure") && (text(block)?.length ?? 0) > 160);
+    const follows = (/** @type {Element} */ other) =>
+      paragraph.compareDocumentPosition(other) === Node.DOCUMENT_POSITION_FOLLOWING;
+    const blocks = [...body.querySelectorAll(prose)].filter(
+      (block) => !block.contains(paragraph) && weigh(block).prose > 0,
+    );
+    const earlier = blocks.filter(
+      (block) =>
+        block.matches("p") && !follows(block) && !block.closest("table, figure") && (text(block)?.length ?? 0) > 160,
+    );
     const isWhole = text(paragraph) === value;
     // One of several values on a page about a thing is a field, not an article.
-    const isField = isWhole && (others.some((other) => body.contains(other) && follows(other)) || !blocks.some((block) => follows(block) && block.matches("p, pre, h2, h3, ul, ol")));
+    const isField =
+      isWhole &&
+      (others.some((other) => body.contains(other) && follows(other)) ||
+        !blocks.some((block) => follows(block) && block.matches("p, pre, h2, h3, ul, ol")));
     if (earlier.length > 0) continue;
     if (!isField) {
-      const holder = blocks.some(follows) || !others.some((other) => body.contains(other) && follows(other)) ? body : paragraph;
+      const holder =
+        blocks.some(follows) || !others.some((other) => body.contains(other) && follows(other)) ? body : paragraph;
       return { element: holder, length: markdown(holder)?.length ?? 0 };
     }
     // A short article, in an element that is plainly the body of one.
-    if (!paragraph.className && bodyName.test(`${body.id} ${body.className}`) && !others.some((other) => body.contains(other))) {
+    if (
+      !paragraph.className &&
+      bodyName.test(`${body.id} ${body.className}`) &&
+      !others.some((other) => body.contains(other))
+    ) {
       return { element: body, length: value.length };
     }
   }

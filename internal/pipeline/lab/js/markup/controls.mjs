@@ -3,17 +3,27 @@ import { captionOf, isDisabled, pickControl, requestOf } from "../../../../../te
 import { isUnseen, parse, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { Namer } from "./selectors.mjs";
 
-const controls = "a, link[rel~=next], button, input[type=submit], input[type=button], input[type=image], option, [role=button], [onclick], li[class*=next i], li[class*=pag i]";
+const controls =
+  "a, link[rel~=next], button, input[type=submit], input[type=button], input[type=image], option, [role=button], [onclick], li[class*=next i], li[class*=pag i]";
 const forward =
   /\b(?:next|older|earlier|less recent|(?:load|show|view|see) more|more (?:results|rows|items|\w+s)|weiter|n[äa]chste|[äa]ltere|suivante?|siguiente|successiv|pr[óo]xim|volgende|nast[eę]pn)|^more\W*$|下一|下页|次へ|次の|もっと|加载更多|다음|더\s?보기|далее|след/i;
-const backward = /\b(?:prev(?:ious)?|newer|more recent|first|last|end|back|zur[üu]ck|letzte|pr[ée]c[ée]dent|dernier|anterior)\b|上一|末页|最後|前へ|이전|마지막|^[<«‹←]/i;
-const pagingName = /^(?:_?(?:page|paged|pg|p|pageno|pagenum|page_?number|offset|ofs|start|from|skip|pos|first|after|cursor|next|continue)|page\[\w+\]|first\[\d+\])$/i;
+const backward =
+  /\b(?:prev(?:ious)?|newer|more recent|first|last|end|back|zur[üu]ck|letzte|pr[ée]c[ée]dent|dernier|anterior)\b|上一|末页|最後|前へ|이전|마지막|^[<«‹←]/i;
+const pagingName =
+  /^(?:_?(?:page|paged|pg|p|pageno|pagenum|page_?number|offset|ofs|start|from|skip|pos|first|after|cursor|next|continue)|page\[\w+\]|first\[\d+\])$/i;
 
 /** @param {Element} element */
 function namesAround(element) {
   const named = [element, element.parentElement, ...[...element.querySelectorAll("*")].slice(0, 4)];
-  const names = named.flatMap((one) => ["class", "id", "aria-label", "title", "data-testid", "data-icon", "name", "alt", "href", "xlink:href"].map((name) => (name === "href" && one?.localName === "a" ? "" : one?.getAttribute(name))));
-  return names.join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_#]/g, " ");
+  const names = named.flatMap((one) =>
+    ["class", "id", "aria-label", "title", "data-testid", "data-icon", "name", "alt", "href", "xlink:href"].map(
+      (name) => (name === "href" && one?.localName === "a" ? "" : one?.getAttribute(name)),
+    ),
+  );
+  return names
+    .join(" ")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[-_#]/g, " ");
 }
 
 /**
@@ -23,7 +33,10 @@ function namesAround(element) {
  */
 function changedNames({ url, query, form }, here) {
   const own = new URL(here).searchParams;
-  const sent = [...new URL(url).searchParams, ...Object.entries(query ?? form ?? {}).map(([name, [value]]) => [name, value])];
+  const sent = [
+    ...new URL(url).searchParams,
+    ...Object.entries(query ?? form ?? {}).map(([name, [value]]) => [name, value]),
+  ];
   const changed = sent.filter(([name, value]) => value !== "" && own.get(name) !== value).map(([name]) => name);
   return /\/page\/\d+/.test(url) && new URL(url).pathname !== new URL(here).pathname ? [...changed, "page"] : changed;
 }
@@ -40,12 +53,16 @@ function judge(element, here) {
   if (element.matches("[rel~=next]")) return 100;
   if (caption.length > 40) return 0;
   const neighbours = element.closest("select, ul, ol, nav, p, div, td, form")?.parentElement ?? element;
-  if (/^(?:page\s*)?2$/i.test(caption)) return /(?:^|\D)1(?:\D|$)/.test(neighbours.textContent ?? "") || element.localName === "option" ? 55 : 0;
+  if (/^(?:page\s*)?2$/i.test(caption))
+    return /(?:^|\D)1(?:\D|$)/.test(neighbours.textContent ?? "") || element.localName === "option" ? 55 : 0;
   if (element.localName === "option") return 0;
   const saysForward = forward.test(caption);
   if (backward.test(caption) && !saysForward) return 0;
   if (saysForward) return /\bmore\b/i.test(caption) && !/load|show/i.test(caption) ? 65 : 90;
-  if (/\b(?:prev(?:ious)?|first|last|left|double|chevrons|angles|end|carousel|slide[r]?|month|year|zoom)\b/i.test(names)) return 0;
+  if (
+    /\b(?:prev(?:ious)?|first|last|left|double|chevrons|angles|end|carousel|slide[r]?|month|year|zoom)\b/i.test(names)
+  )
+    return 0;
   if (/\b(?:next|older|load more|show more)\b/i.test(names)) return 85;
   if (/^[>›→⟩❯▶►▸]$/.test(caption)) return 80;
   if (/^(?:»|>>)$/.test(caption)) return 50;
@@ -67,10 +84,19 @@ function controlFor(element, namer) {
   const page = element.ownerDocument;
   const caption = captionOf(element);
   const numbered = /^(?:page\s*)?2$/i.test(caption);
-  const icons = [...element.querySelectorAll("*")].flatMap((icon) => namer.describe(icon).filter(({ css }) => /right|next|forward/i.test(css)));
-  const own = [...namer.describe(element), ...icons.map(({ css, cost }) => ({ css: `${element.localName}:has(${css})`, cost }))];
+  const icons = [...element.querySelectorAll("*")].flatMap((icon) =>
+    namer.describe(icon).filter(({ css }) => /right|next|forward/i.test(css)),
+  );
+  const own = [
+    ...namer.describe(element),
+    ...icons.map(({ css, cost }) => ({ css: `${element.localName}:has(${css})`, cost })),
+  ];
   const last = namer.within(element, page.documentElement, [{ css: `${element.localName}:last-child`, cost: 5 }]);
-  const selectors = [...namer.within(element, page.documentElement, own), ...last, ...namer.byPosition(element, page.body).filter(({ css }) => css.includes("nth-last") && !css.includes(":scope"))];
+  const selectors = [
+    ...namer.within(element, page.documentElement, own),
+    ...last,
+    ...namer.byPosition(element, page.body).filter(({ css }) => css.includes("nth-last") && !css.includes(":scope")),
+  ];
   const isDirected = (/** @type {string} */ css) => /next|older|right|forward|more|last/i.test(css);
   const wording = numbered ? { numbered } : caption && !element.matches("[rel~=next]") ? { text: caption } : {};
   const ranked = selectors
@@ -89,9 +115,13 @@ function controlFor(element, namer) {
 export function findControls(response, records) {
   const page = parse(response);
   const namer = new Namer([]);
-  const isHidden = (/** @type {Element | null} */ element) => (element ? isUnseen(element) || isHidden(element.parentElement) : false);
+  const isHidden = (/** @type {Element | null} */ element) =>
+    element ? isUnseen(element) || isHidden(element.parentElement) : false;
   const judged = [...page.querySelectorAll(controls)]
-    .filter((element) => !isDisabled(element) && !isHidden(element) && !(records && records !== "body" && element.closest(records)))
+    .filter(
+      (element) =>
+        !isDisabled(element) && !isHidden(element) && !(records && records !== "body" && element.closest(records)),
+    )
     .filter((element) => !element.matches("li") || !element.querySelector("a, button"))
     .map((element) => ({ element, score: judge(element, response.url) }))
     .filter(({ score }) => score > 0)
@@ -101,9 +131,16 @@ export function findControls(response, records) {
     const control = controlFor(element, namer);
     const request = requestOf(element);
     // A form that says nothing of paging might change the site.
-    if (!control || (request?.method === "POST" && score < 50 && !Object.keys(request.form ?? {}).some((name) => pagingName.test(name)))) continue;
+    if (
+      !control ||
+      (request?.method === "POST" &&
+        score < 50 &&
+        !Object.keys(request.form ?? {}).some((name) => pagingName.test(name)))
+    )
+      continue;
     const key = JSON.stringify(control);
-    if (!found.has(key) && (request || score >= 50 || score === 25)) found.set(key, { control, sends: Boolean(request), sure: score >= 80 });
+    if (!found.has(key) && (request || score >= 50 || score === 25))
+      found.set(key, { control, sends: Boolean(request), sure: score >= 80 });
   }
   return [...found.values()].slice(0, 5);
 }
@@ -115,6 +152,8 @@ export function findSelects(response) {
     css: new Namer([]).pinpoint(select, page.body)[0]?.css.replace(":scope", "body"),
     name: select.name || select.id,
     selected: select.value,
-    choices: [...select.options].filter(({ disabled }) => !disabled).map(({ value, text: label }) => ({ value, label: label === value ? "" : label })),
+    choices: [...select.options]
+      .filter(({ disabled }) => !disabled)
+      .map(({ value, text: label }) => ({ value, label: label === value ? "" : label })),
   }));
 }

@@ -1,5 +1,15 @@
 // How to find one field inside a record, judged on the records beside it.
-import { afterLabel, attribute, cell, headings, isHighlight, labelled, ownText, text, tidy } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import {
+  afterLabel,
+  attribute,
+  cell,
+  headings,
+  isHighlight,
+  labelled,
+  ownText,
+  text,
+  tidy,
+} from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { part } from "../../../../../templates/skill/scripts/lib/kit.mjs";
 import { cutOut, indexOfWords, shapeOf } from "./patterns.mjs";
 import { wordsOf } from "./selectors.mjs";
@@ -60,8 +70,16 @@ function labelBefore(node, { values }) {
   let label = node.previousSibling;
   while (label && !(label instanceof Element && label.localName !== "br")) label = label.previousSibling;
   const name = label && afterLabel(label) === node && text(label);
-  if (!label || !name || name.length > 40 || /\d{2}/.test(name) || values.some((value) => indexOfWords(name, value) >= 0)) return undefined;
-  const isPlain = label.matches("dt, th, label, strong, b, [class*=label], [class*=key], [class*=term]") || /[:：]$/.test(name);
+  if (
+    !label ||
+    !name ||
+    name.length > 40 ||
+    /\d{2}/.test(name) ||
+    values.some((value) => indexOfWords(name, value) >= 0)
+  )
+    return undefined;
+  const isPlain =
+    label.matches("dt, th, label, strong, b, [class*=label], [class*=key], [class*=term]") || /[:：]$/.test(name);
   const isPair = label.parentElement?.children.length === 2 && label.parentElement.parentElement?.children.length !== 1;
   return isPlain || (isPair && !label.matches("a, h1, time")) ? { name, cost: isPlain ? 0.8 : 2.8 } : undefined;
 }
@@ -82,20 +100,30 @@ function routesTo(element, context, isText) {
   /** @type {(holder: Element, base: Locator, baseCost: number) => void} */
   const addFrom = (holder, base, baseCost) => {
     for (const { css, cost } of namer.pinpoint(element, holder).slice(0, routesTried)) {
-      routes.push({ locator: { sibling, ...base, css }, cost: baseCost + (holder === scope ? cost : css ? cost / 4 : 0), node: element });
+      routes.push({
+        locator: { sibling, ...base, css },
+        cost: baseCost + (holder === scope ? cost : css ? cost / 4 : 0),
+        node: element,
+      });
     }
   };
   addFrom(scope, {}, 0);
-  for (let holder = /** @type {Element | null} */ (element); holder && holder !== scope; holder = holder.parentElement) {
+  for (
+    let holder = /** @type {Element | null} */ (element);
+    holder && holder !== scope;
+    holder = holder.parentElement
+  ) {
     const names = holder.parentElement === scope && scope.localName === "tr" ? headings(scope) : [];
     const column = names.find((name) => name && cell(scope, name) === holder);
-    if (column && !/\d{2}/.test(column) && names.lastIndexOf(column) === names.indexOf(column)) addFrom(holder, { column }, 1.2);
+    if (column && !/\d{2}/.test(column) && names.lastIndexOf(column) === names.indexOf(column))
+      addFrom(holder, { column }, 1.2);
     const label = labelBefore(holder, context);
     if (label && labelled(scope, label.name) === holder) addFrom(holder, { label: label.name }, label.cost);
   }
   for (const node of isText ? element.childNodes : []) {
     const label = node.nodeType === Node.TEXT_NODE && labelBefore(node, context);
-    if (label && labelled(scope, label.name) === node) routes.push({ locator: { sibling, label: label.name }, cost: label.cost - 1, node });
+    if (label && labelled(scope, label.name) === node)
+      routes.push({ locator: { sibling, label: label.name }, cost: label.cost - 1, node });
   }
   return routes;
 }
@@ -107,7 +135,11 @@ function routesTo(element, context, isText) {
  */
 function wrappers(element, { row }) {
   const found = [element];
-  for (let outer = element.parentElement; outer && !outer.contains(row.parentElement) && text(outer) === text(element); outer = outer.parentElement) {
+  for (
+    let outer = element.parentElement;
+    outer && !outer.contains(row.parentElement) && text(outer) === text(element);
+    outer = outer.parentElement
+  ) {
     found.push(outer);
   }
   return found;
@@ -119,8 +151,10 @@ function wrappers(element, { row }) {
  * @param {Node} example
  */
 function gainsBadges(nodes, example) {
-  const isBadge = (/** @type {Element} */ child) => child.matches("span[class], small, sup, div, p, button") && !isHighlight(child) && text(child);
-  const hasBadge = (/** @type {any} */ node) => node instanceof Element && [...node.children].some(isBadge) && ownText(node);
+  const isBadge = (/** @type {Element} */ child) =>
+    child.matches("span[class], small, sup, div, p, button") && !isHighlight(child) && text(child);
+  const hasBadge = (/** @type {any} */ node) =>
+    node instanceof Element && [...node.children].some(isBadge) && ownText(node);
   return example instanceof Element && text(example) === ownText(example) && nodes.some(hasBadge);
 }
 
@@ -134,17 +168,32 @@ function gainsBadges(nodes, example) {
 function fitOf({ locator, node }, inner, value, { namer, row, peers }) {
   if (peers.length === 0) return 0;
   /** @type {(found: any, top: Element) => string} */
-  const lineage = (found, top) => namer.lineage(found instanceof Element ? found : found.parentElement, siblingOf(top, locator.sibling) ?? null);
+  const lineage = (found, top) =>
+    namer.lineage(found instanceof Element ? found : found.parentElement, siblingOf(top, locator.sibling) ?? null);
   const expected = lineage(node, row);
   const scores = peers.map((peer) => {
     const found = nodeAt(peer, locator);
     const taken = valueAt(peer, locator);
     if (!taken) return found ? 0.1 : 0;
     // A wrapper is of use only where it holds the bare value, or the same kind of element.
-    const strangers = node !== inner && found instanceof Element && [...found.children].filter((child) => text(child) && !isHighlight(child));
-    if (strangers && strangers.some((child) => ![...(/** @type {Element} */ (node).children)].some((own) => namer.lineage(own, /** @type {Element} */ (node)) === namer.lineage(child, found)))) return -0.5;
+    const strangers =
+      node !== inner &&
+      found instanceof Element &&
+      [...found.children].filter((child) => text(child) && !isHighlight(child));
+    if (
+      strangers &&
+      strangers.some(
+        (child) =>
+          ![.../** @type {Element} */ (node).children].some(
+            (own) => namer.lineage(own, /** @type {Element} */ (node)) === namer.lineage(child, found),
+          ),
+      )
+    )
+      return -0.5;
     const isNamed = locator.column || locator.label || !/:nth-|^:scope|^\w+$/.test(locator.css ?? "");
-    return (lineage(found, peer) === expected ? 0.8 : isNamed ? 0.3 : -0.6) + (shapeOf(taken) === shapeOf(value) ? 0.2 : 0);
+    return (
+      (lineage(found, peer) === expected ? 0.8 : isNamed ? 0.3 : -0.6) + (shapeOf(taken) === shapeOf(value) ? 0.2 : 0)
+    );
   });
   return scores.reduce((sum, score) => sum + score, 0) / peers.length;
 }
@@ -163,7 +212,10 @@ export function locateField({ name, value: written }, sightings, context) {
     const { element, attribute: named, own, partly } = sighting;
     const targets = named || own ? [element] : wrappers(element, context);
     const routes = targets.flatMap((target, depth) =>
-      routesTo(target, context, !named).map((route) => ({ ...route, cost: route.cost + depth * (route.locator.column || route.locator.label ? -0.1 : 0.3) })),
+      routesTo(target, context, !named).map((route) => ({
+        ...route,
+        cost: route.cost + depth * (route.locator.column || route.locator.label ? -0.1 : 0.3),
+      })),
     );
     for (const route of routes.sort((a, b) => a.cost - b.cost).slice(0, routesTried * 2)) {
       const { locator, node } = route;
@@ -172,12 +224,20 @@ export function locateField({ name, value: written }, sightings, context) {
       locator.own = !named && node instanceof Element && (own || gainsBadges(nodes, node));
       const whole = valueAt(row, locator) ?? "";
       if (whole.toLowerCase() !== value.toLowerCase() && !(/^(href|src)$/.test(named ?? "") && !partly)) {
-        locator.pattern = cutOut(whole, value, peers.flatMap((peer) => valueAt(peer, locator) ?? []), values);
+        locator.pattern = cutOut(
+          whole,
+          value,
+          peers.flatMap((peer) => valueAt(peer, locator) ?? []),
+          values,
+        );
         if (!locator.pattern) continue;
       }
       const cue = wordsOf([locator.column, locator.label, locator.css, named].join(" "));
-      const isCalledSo = wordsOf(name).some((word) => cue.some((one) => one.startsWith(word) || (one.length > 2 && word.startsWith(one))));
-      const directness = node.nodeType === Node.TEXT_NODE && !locator.pattern ? Math.min(sighting.cost, 0.5) : sighting.cost;
+      const isCalledSo = wordsOf(name).some((word) =>
+        cue.some((one) => one.startsWith(word) || (one.length > 2 && word.startsWith(one))),
+      );
+      const directness =
+        node.nodeType === Node.TEXT_NODE && !locator.pattern ? Math.min(sighting.cost, 0.5) : sighting.cost;
       const cost = route.cost + directness * 2 - fitOf(route, element, value, context) * 8 - (isCalledSo ? 1.5 : 0);
       found.push({ locator, cost, element });
     }
@@ -191,6 +251,8 @@ export function locateField({ name, value: written }, sightings, context) {
     cost: best.cost,
     /** @param {Element} peer */
     isIn: (peer) => nodeAt(peer, best.locator) !== undefined,
-    doubt: differs ? `${name}: the example stands in two places in its record, which differ in other records. Give another record's values.` : undefined,
+    doubt: differs
+      ? `${name}: the example stands in two places in its record, which differ in other records. Give another record's values.`
+      : undefined,
   };
 }

@@ -24,16 +24,25 @@ function clusters(examples) {
   const found = new Map();
   for (const anchor of rarest.seen.slice(0, 12)) {
     // A value that is only mentioned nearby may stand on its own a little further out.
-    for (let scope = /** @type {Element | null} */ (anchor.element), extra = 0; scope && extra < 3; scope = scope.parentElement) {
+    for (
+      let scope = /** @type {Element | null} */ (anchor.element), extra = 0;
+      scope && extra < 3;
+      scope = scope.parentElement
+    ) {
       const within = scope;
-      const picks = examples.map((example) => (example === rarest ? anchor : example.seen.find(({ element }) => within.contains(element))));
+      const picks = examples.map((example) =>
+        example === rarest ? anchor : example.seen.find(({ element }) => within.contains(element)),
+      );
       if (!picks.every((pick) => pick !== undefined)) continue;
       const holder = commonAncestor(picks.map(({ element }) => element));
       const cost = picks.reduce((sum, pick) => sum + pick.cost, 0) / picks.length + extra++ * 0.1;
       if (cost < (found.get(holder)?.cost ?? Infinity)) found.set(holder, { picks, cost });
     }
   }
-  return [...found].map(([holder, cluster]) => ({ holder, ...cluster })).sort((a, b) => a.cost - b.cost).slice(0, 5);
+  return [...found]
+    .map(([holder, cluster]) => ({ holder, ...cluster }))
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 5);
 }
 
 /**
@@ -44,15 +53,37 @@ function clusters(examples) {
 function listLayout(examples, { namer, row, peers, span }) {
   const parts = Array.from({ length: span }, (_, count) => siblingOf(row, count));
   const step = Math.ceil(peers.length / peersJudged);
-  const context = { namer, row, span, peers: peers.filter((_, index) => index % step === 0), values: examples.map(({ value }) => value) };
-  const located = examples.map((example) => locateField(example, example.seen.filter(({ element }) => parts.some((one) => one?.contains(element))), context));
+  const context = {
+    namer,
+    row,
+    span,
+    peers: peers.filter((_, index) => index % step === 0),
+    values: examples.map(({ value }) => value),
+  };
+  const located = examples.map((example) =>
+    locateField(
+      example,
+      example.seen.filter(({ element }) => parts.some((one) => one?.contains(element))),
+      context,
+    ),
+  );
   if (!located.every((field) => field !== undefined)) return undefined;
-  const records = peers.filter((peer) => located.filter(({ isIn }) => isIn(peer)).length * 2 >= located.length + (located.length === 2 ? 0.5 * Number(peer.parentElement !== row.parentElement) : 0));
+  const records = peers.filter(
+    (peer) =>
+      located.filter(({ isIn }) => isIn(peer)).length * 2 >=
+      located.length + (located.length === 2 ? 0.5 * Number(peer.parentElement !== row.parentElement) : 0),
+  );
   if (records.length * 2 < peers.length) return undefined;
   const contents = located.flatMap(({ locator, isIn }) =>
-    locator.css && !locator.sibling && !locator.column && !locator.label && records.every(isIn) ? [locator.css.replace(":scope ", "")] : [],
+    locator.css && !locator.sibling && !locator.column && !locator.label && records.every(isIn)
+      ? [locator.css.replace(":scope ", "")]
+      : [],
   );
-  const selected = selectRows([row, ...records], namer, contents.filter((css) => !css.includes(":has")));
+  const selected = selectRows(
+    [row, ...records],
+    namer,
+    contents.filter((css) => !css.includes(":has")),
+  );
   return (
     selected && {
       ...selected,
@@ -77,7 +108,8 @@ function spanningLayout(examples, { holder, picks }, namer) {
   const row = children[Math.min(...places)];
   const span = Math.max(...places) - Math.min(...places) + 1;
   if (!row || span < 2 || span > 4) return undefined;
-  const isLike = (/** @type {Element} */ other) => areAlike(row, other, namer) && namer.lineage(other, holder) === namer.lineage(row, holder);
+  const isLike = (/** @type {Element} */ other) =>
+    areAlike(row, other, namer) && namer.lineage(other, holder) === namer.lineage(row, holder);
   const peers = children.filter((child) => child !== row && isLike(child));
   const overlaps = peers.some((peer) => Math.abs(children.indexOf(peer) - children.indexOf(row)) < span);
   return peers.length === 0 || overlaps ? undefined : listLayout(examples, { namer, row, peers, span });
@@ -96,10 +128,16 @@ function repeatedLayout(examples, cluster, namer) {
     if (peers.length === 0) continue;
     // The record is the outermost element that holds no other one.
     let outer = row;
-    while (outer.parentElement && !peers.some((peer) => outer.parentElement?.contains(peer))) outer = outer.parentElement;
+    while (outer.parentElement && !peers.some((peer) => outer.parentElement?.contains(peer)))
+      outer = outer.parentElement;
     const alone = outer.matches("tr, li, article") || outer === row ? outer : (row.closest("tr, li, article") ?? row);
     const record = outer.contains(alone) ? alone : row;
-    const layout = listLayout(examples, { namer, row: record, peers: record === row ? peers : peersOf(record, namer), span: 1 });
+    const layout = listLayout(examples, {
+      namer,
+      row: record,
+      peers: record === row ? peers : peersOf(record, namer),
+      span: 1,
+    });
     if (layout && layout.rows > 1) return layout;
   }
   return undefined;
@@ -122,11 +160,20 @@ function singleLayout(examples, { holder, picks }, namer) {
       length = article.length;
       return { name: example.name, type: "string", as: "markdown", css: namer.pinpoint(article.element, body)[0]?.css };
     }
-    const near = example.seen.map((sighting) => ({ ...sighting, cost: sighting.cost + (holder.contains(sighting.element) ? 0 : 0.5) }));
-    const located = locateField(example, near.sort((a, b) => a.cost - b.cost), context);
+    const near = example.seen.map((sighting) => ({
+      ...sighting,
+      cost: sighting.cost + (holder.contains(sighting.element) ? 0 : 0.5),
+    }));
+    const located = locateField(
+      example,
+      near.sort((a, b) => a.cost - b.cost),
+      context,
+    );
     return located && { name: example.name, type: "string", ...located.locator };
   });
-  return fields.includes(undefined) ? undefined : { records: "body", single: true, fields, rows: 1, length, doubts: [], cost: 0 };
+  return fields.includes(undefined)
+    ? undefined
+    : { records: "body", single: true, fields, rows: 1, length, doubts: [], cost: 0 };
 }
 
 /**
@@ -165,7 +212,12 @@ function layoutsFor(examples, namer, expect) {
  */
 function examplesIn(rows, namer) {
   const leavesOf = (/** @type {Element} */ row) =>
-    [row, ...row.querySelectorAll("*")].filter((element) => /[\p{L}\p{N}]/u.test(ownText(element) ?? "") && !isHighlight(element) && !element.closest("script, style, svg, button, [hidden], [data-forge-hidden]"));
+    [row, ...row.querySelectorAll("*")].filter(
+      (element) =>
+        /[\p{L}\p{N}]/u.test(ownText(element) ?? "") &&
+        !isHighlight(element) &&
+        !element.closest("script, style, svg, button, [hidden], [data-forge-hidden]"),
+    );
   const row = rows.slice(0, 20).reduce((best, next) => (leavesOf(next).length > leavesOf(best).length ? next : best));
   const used = new Set();
   /** @type {(words: string[]) => string} */
@@ -175,15 +227,27 @@ function examplesIn(rows, namer) {
     for (let count = 2; used.has(name); count++) name = `${stem}_${count}`;
     return used.add(name) && name;
   };
-  const examples = leavesOf(row).slice(0, 20).map((element) => {
-    const holder = element.closest("td, th");
-    const heading = holder?.parentElement === row ? headings(row)[[...row.children].indexOf(holder)] : "";
-    const byTag = element.closest("h1, h2, h3, h4") ? "title" : { time: "date", a: "title" }[element.localName];
-    const name = unique(wordsOf(heading || namer.classesOf(element).at(-1) || byTag || ""));
-    return { name, value: ownText(element) ?? "", seen: [{ element, cost: 0, own: ownText(element) !== text(element) }] };
-  });
-  const link = [row, ...row.querySelectorAll("a[href]")].find((element) => element.matches("a[href]:not([href^='#'])") && text(element));
-  const address = link && { name: unique(["url"]), value: /** @type {HTMLAnchorElement} */ (link).href, seen: [{ element: link, cost: 0, attribute: "href" }] };
+  const examples = leavesOf(row)
+    .slice(0, 20)
+    .map((element) => {
+      const holder = element.closest("td, th");
+      const heading = holder?.parentElement === row ? headings(row)[[...row.children].indexOf(holder)] : "";
+      const byTag = element.closest("h1, h2, h3, h4") ? "title" : { time: "date", a: "title" }[element.localName];
+      const name = unique(wordsOf(heading || namer.classesOf(element).at(-1) || byTag || ""));
+      return {
+        name,
+        value: ownText(element) ?? "",
+        seen: [{ element, cost: 0, own: ownText(element) !== text(element) }],
+      };
+    });
+  const link = [row, ...row.querySelectorAll("a[href]")].find(
+    (element) => element.matches("a[href]:not([href^='#'])") && text(element),
+  );
+  const address = link && {
+    name: unique(["url"]),
+    value: /** @type {HTMLAnchorElement} */ (link).href,
+    seen: [{ element: link, cost: 0, attribute: "href" }],
+  };
   return address ? [...examples, address] : examples;
 }
 
@@ -196,11 +260,14 @@ function mainLists(reading, namer) {
   const lists = reading.elements.flatMap((parent) => {
     const children = [...parent.children].filter((child) => reading.textOf(child));
     const middle = children[Math.floor(children.length / 2)];
-    if (children.length < 2 || parent.closest(`${chrome}, select, tr, thead, p, pre`) || middle.matches("p, option")) return [];
+    if (children.length < 2 || parent.closest(`${chrome}, select, tr, thead, p, pre`) || middle.matches("p, option"))
+      return [];
     const rows = children.filter((child) => areAlike(middle, child, namer));
     const lengths = rows.map((row) => reading.textOf(row).length).sort((a, b) => a - b);
     const parts = Math.min(middle.querySelectorAll("*").length + 1, 8);
-    return rows.length < 2 ? [] : [{ rows, weight: (rows.length - 1) * Math.min(lengths[Math.floor((rows.length - 1) / 2)], 200) * parts }];
+    return rows.length < 2
+      ? []
+      : [{ rows, weight: (rows.length - 1) * Math.min(lengths[Math.floor((rows.length - 1) / 2)], 200) * parts }];
   });
   return lists
     .sort((a, b) => b.weight - a.weight)
@@ -219,5 +286,7 @@ export function findLayouts(question) {
   const namer = new Namer([...examples.map(({ value }) => value), ...(question.arguments ?? [])]);
   const missing = examples.filter(({ seen }) => seen.length === 0).map(({ name }) => name);
   if (missing.length > 0) return { missing };
-  return { layouts: examples.length > 0 ? layoutsFor(examples, namer, question.expect).slice(0, 3) : mainLists(reading, namer) };
+  return {
+    layouts: examples.length > 0 ? layoutsFor(examples, namer, question.expect).slice(0, 3) : mainLists(reading, namer),
+  };
 }

@@ -11,7 +11,10 @@ export function escapePattern(literal) {
  * @param {string} value
  */
 export function shapeOf(value) {
-  return value.replace(/\d+(?:[.,]\d+)*/g, "0").replace(/\p{L}[\p{L}\p{M}\s'’.&-]*/gu, "a").replace(/\s/g, "");
+  return value
+    .replace(/\d+(?:[.,]\d+)*/g, "0")
+    .replace(/\p{L}[\p{L}\p{M}\s'’.&-]*/gu, "a")
+    .replace(/\s/g, "");
 }
 
 /**
@@ -22,10 +25,13 @@ export function shapeOf(value) {
 export function indexOfWords(whole, value) {
   const [haystack, needle] = [whole.toLowerCase(), value.toLowerCase()];
   /** @type {(a?: string, b?: string) => boolean} */
-  const joined = (a = "", b = "") => [/\d/, /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u].some((kind) => kind.test(a) && kind.test(b));
+  const joined = (a = "", b = "") =>
+    [/\d/, /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u].some((kind) => kind.test(a) && kind.test(b));
   for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + 1)) {
     const end = at + needle.length;
-    const inNumber = (/^\d/.test(needle) && /\d[.,]$/.test(haystack.slice(0, at))) || (/\d$/.test(needle) && /^[.,]\d/.test(haystack.slice(end)));
+    const inNumber =
+      (/^\d/.test(needle) && /\d[.,]$/.test(haystack.slice(0, at))) ||
+      (/\d$/.test(needle) && /^[.,]\d/.test(haystack.slice(end)));
     if (!joined(haystack[at - 1], needle[0]) && !joined(needle.at(-1), haystack[end]) && !inNumber) return at;
   }
   return -1;
@@ -77,7 +83,10 @@ function captures(value, after, isFixed) {
   /** @type {[string, number][]} */
   const found = [];
   if (/\d/.test(value) && (value.match(/\p{L}/gu) ?? []).length <= 4) {
-    const digits = value.split(/\d+(?:[.,]\d+)*/).map(escapePattern).join("\\d+(?:[.,]\\d+)*");
+    const digits = value
+      .split(/\d+(?:[.,]\d+)*/)
+      .map(escapePattern)
+      .join("\\d+(?:[.,]\\d+)*");
     found.push([`(${/^\d/.test(value) && !/[^\d.,]/.test(value) ? "-?" : ""}${digits})`, after === "" ? 0.9 : 0.1]);
   }
   if (after === "") return [["(.*)$", 0], ...found];
@@ -108,14 +117,19 @@ export function cutOut(whole, value, others, variable) {
   const exact = whole.slice(at, at + value.length);
   const isFixed = (/** @type {string} */ token) =>
     !/\p{L}/u.test(token) ||
-    (others.length > 0 ? others.filter((other) => other.includes(token)).length * 3 >= others.length : !variable.some((text) => indexOfWords(text, token) >= 0));
+    (others.length > 0
+      ? others.filter((other) => other.includes(token)).length * 3 >= others.length
+      : !variable.some((text) => indexOfWords(text, token) >= 0));
   let best;
   for (const [opening, openingCost] of openings(whole.slice(0, at), isFixed)) {
     for (const [capture, captureCost] of captures(exact, whole.slice(at + value.length), isFixed)) {
       const pattern = opening + capture;
       if (part(whole, pattern) !== exact) continue;
       const taken = others.map((other) => part(other, pattern));
-      const fit = taken.reduce((sum, one, index) => sum + (!one ? 0 : one === others[index] ? 0.3 : shapeOf(one) === shapeOf(exact) ? 1 : 0.8), 0);
+      const fit = taken.reduce(
+        (sum, one, index) => sum + (!one ? 0 : one === others[index] ? 0.3 : shapeOf(one) === shapeOf(exact) ? 1 : 0.8),
+        0,
+      );
       const cost = openingCost + captureCost - (others.length > 0 ? (fit / others.length) * 6 : 0);
       if (!best || cost < best.cost) best = { pattern, cost };
     }

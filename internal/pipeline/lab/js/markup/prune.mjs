@@ -13,7 +13,11 @@ export function prune({ extractor, helpers }, response, args, cursor) {
   const page = helpers.parse(response);
   /** @type {Element[]} */
   let rows = [];
-  const kit = { ...helpers, parse: () => page, rows: (/** @type {any[]} */ ...input) => (rows = helpers.rows(...input)) };
+  const kit = {
+    ...helpers,
+    parse: () => page,
+    rows: (/** @type {any[]} */ ...input) => (rows = helpers.rows(...input)),
+  };
   const read = () => {
     try {
       const { items, next, total } = extractor.read(response, args, cursor ?? undefined, kit);
@@ -27,17 +31,25 @@ export function prune({ extractor, helpers }, response, args, cursor) {
   const container = rows[0]?.parentElement;
   const source = extractor.read.toString();
 
-  for (const element of page.querySelectorAll("script, style, noscript, template, meta, link:not([rel~=next]), svg *")) element.remove();
+  for (const element of page.querySelectorAll("script, style, noscript, template, meta, link:not([rel~=next]), svg *"))
+    element.remove();
   for (const element of page.querySelectorAll("*")) {
     for (const { name, value } of [...element.attributes]) {
-      const isNeeded = /^(data-forge-hidden|aria-(label|hidden|disabled))$/.test(name) || source.includes(name) || /display:\s*none/.test(value);
-      if (!isNeeded && /^(data-|aria-|on|style$|srcset$|nonce$|width$|height$|viewBox$|xmlns)/.test(name)) element.removeAttribute(name);
+      const isNeeded =
+        /^(data-forge-hidden|aria-(label|hidden|disabled))$/.test(name) ||
+        source.includes(name) ||
+        /display:\s*none/.test(value);
+      if (!isNeeded && /^(data-|aria-|on|style$|srcset$|nonce$|width$|height$|viewBox$|xmlns)/.test(name))
+        element.removeAttribute(name);
     }
   }
 
   const deadline = Date.now() + timeBudget;
   // Breadth first, so that the large parts go before time runs out.
-  for (const queue = [...page.head.children, page.body].filter((element) => element.localName !== "base"); queue.length > 0 && Date.now() < deadline; ) {
+  for (
+    const queue = [...page.head.children, page.body].filter((element) => element.localName !== "base");
+    queue.length > 0 && Date.now() < deadline;
+  ) {
     const element = /** @type {Element} */ (queue.shift());
     if (records.has(element)) continue;
     if (element !== page.body && !element.contains(container ?? null)) {

@@ -2,10 +2,25 @@
 
 /** @typedef {{css: string, cost: number}} Selector A lower cost is likelier to outlive a redesign. */
 
-const hookAttributes = ["data-testid", "data-test", "data-cy", "data-qa", "itemprop", "data-field", "data-label", "data-column", "data-col", "name", "rel", "role", "slot"];
+const hookAttributes = [
+  "data-testid",
+  "data-test",
+  "data-cy",
+  "data-qa",
+  "itemprop",
+  "data-field",
+  "data-label",
+  "data-column",
+  "data-col",
+  "name",
+  "rel",
+  "role",
+  "slot",
+];
 const stateClass =
   /(?:^|[-_])(?:active|selected|current|odd|even|first|last|open|closed|hover|focus(?:ed)?|checked|disabled|read|unread|new|alt|hidden|show|collapsed|expanded|highlight(?:ed)?|minor|red|green|yellow|success|danger|warning|error)(?:$|[-_])|^(?:is|has|ng|type)-/i;
-const utilityClass = /^(?:tw-|[mp][trblxyse]?-|[wh]-|d-|text-|bg-|font-|gap-|flex$|grid$|items-|justify-|align-|float-|col$|col-(?:xs|sm|md|lg|xl)|ui$|clearfix$|row$|muted$|small$)/;
+const utilityClass =
+  /^(?:tw-|[mp][trblxyse]?-|[wh]-|d-|text-|bg-|font-|gap-|flex$|grid$|items-|justify-|align-|float-|col$|col-(?:xs|sm|md|lg|xl)|ui$|clearfix$|row$|muted$|small$)/;
 const meaningfulTags = /^(h[1-6]|time|article|main|table|tbody|address|code|blockquote|dl|ul|ol|li|tr|[a-z]+-[a-z-]+)$/;
 
 /** @param {string} words */
@@ -17,7 +32,10 @@ function squeezed(words) {
 export class Namer {
   /** @param {string[]} values The examples and the arguments. */
   constructor(values) {
-    this.values = values.flatMap((value) => [value, ...(/\s/.test(value) ? [] : value.split(/[:/]/))]).map(squeezed).filter((value) => value.length >= 3);
+    this.values = values
+      .flatMap((value) => [value, ...(/\s/.test(value) ? [] : value.split(/[:/]/))])
+      .map(squeezed)
+      .filter((value) => value.length >= 3);
   }
 
   /** @param {string} name */
@@ -42,18 +60,29 @@ export class Namer {
     const found = [];
     for (const name of hookAttributes) {
       const value = element.getAttribute(name) ?? "";
-      if (this.isSteady(value)) found.push({ css: `${/^(name|rel)$/.test(name) ? tag : ""}[${name}=${JSON.stringify(value)}]`, cost: name === "role" ? 2.5 : 0.5 });
+      if (this.isSteady(value))
+        found.push({
+          css: `${/^(name|rel)$/.test(name) ? tag : ""}[${name}=${JSON.stringify(value)}]`,
+          cost: name === "role" ? 2.5 : 0.5,
+        });
     }
     if (this.isSteady(element.id) && !/^h[1-6]$/.test(tag)) found.push({ css: `#${CSS.escape(element.id)}`, cost: 1 });
     const classes = this.classesOf(element);
-    for (const name of classes) found.push({ css: `${tag}.${CSS.escape(name)}`, cost: utilityClass.test(name) ? 4 : 2 - Math.min(name.length, 20) / 100 });
-    if (classes.length > 1) found.push({ css: tag + classes.map((name) => `.${CSS.escape(name)}`).join(""), cost: 3.5 });
+    for (const name of classes)
+      found.push({
+        css: `${tag}.${CSS.escape(name)}`,
+        cost: utilityClass.test(name) ? 4 : 2 - Math.min(name.length, 20) / 100,
+      });
+    if (classes.length > 1)
+      found.push({ css: tag + classes.map((name) => `.${CSS.escape(name)}`).join(""), cost: 3.5 });
     for (const name of element.classList) {
       // CSS modules add a hash to a steady name.
       const stem = /^([A-Za-z]+_+[A-Za-z-]+__|_[A-Za-z-]+_)[\w-]{4,}$/.exec(name)?.[1];
       if (stem) found.push({ css: `${tag}[class*=${JSON.stringify(stem)}]`, cost: 2.5 });
     }
-    const section = /^(?:https?:\/\/[^/]+)?(\/[a-z_-]{2,}\/|mailto:|tel:)/i.exec(element.getAttribute("href") ?? "")?.[1];
+    const section = /^(?:https?:\/\/[^/]+)?(\/[a-z_-]{2,}\/|mailto:|tel:)/i.exec(
+      element.getAttribute("href") ?? "",
+    )?.[1];
     if (section && this.isSteady(section)) found.push({ css: `a[href*=${JSON.stringify(section)}]`, cost: 3.2 });
     found.push({ css: tag, cost: meaningfulTags.test(tag) ? 2.6 : 4 });
     if (!element.hasAttribute("class")) found.push({ css: `${tag}:not([class])`, cost: 4.5 });
@@ -69,13 +98,21 @@ export class Namer {
   within(element, scope, own = this.describe(element)) {
     const found = [...own];
     let distance = 0;
-    for (let above = element.parentElement; above && above !== scope && distance < 10; above = above.parentElement, distance++) {
+    for (
+      let above = element.parentElement;
+      above && above !== scope && distance < 10;
+      above = above.parentElement, distance++
+    ) {
       for (const outer of this.describe(above).slice(0, 4)) {
         for (const { css, cost } of own) {
           const total = Math.max(cost, outer.cost) * 0.75 + Math.min(cost, outer.cost) * 0.25 + 0.3 + distance * 0.05;
           found.push({ css: `${outer.css} ${css}`, cost: total });
           if (distance === 0) found.push({ css: `${outer.css} > ${css}`, cost: total + 0.02 });
-          if (distance === 1) found.push({ css: `${outer.css} > ${CSS.escape(element.parentElement?.localName ?? "")} > ${css}`, cost: total + 0.04 });
+          if (distance === 1)
+            found.push({
+              css: `${outer.css} > ${CSS.escape(element.parentElement?.localName ?? "")} > ${css}`,
+              cost: total + 0.04,
+            });
         }
       }
     }
@@ -96,10 +133,17 @@ export class Namer {
       for (let node = element; node !== scope && node.parentElement; node = node.parentElement, depth++) {
         const { localName, parentElement } = node;
         const same = [...parentElement.children].filter((child) => child.localName === localName);
-        const place = fromEnd && depth === 0 ? `:nth-last-of-type(${same.length - same.indexOf(node)})` : `:nth-of-type(${same.indexOf(node) + 1})`;
+        const place =
+          fromEnd && depth === 0
+            ? `:nth-last-of-type(${same.length - same.indexOf(node)})`
+            : `:nth-of-type(${same.indexOf(node) + 1})`;
         path = ` > ${CSS.escape(localName)}${same.length > 1 ? place : ""}${path}`;
-        const anchors = parentElement === scope ? [{ css: ":scope", cost: 2 }] : this.describe(parentElement).filter(({ cost }) => cost < 4);
-        for (const anchor of anchors.slice(0, 3)) found.push({ css: anchor.css + path, cost: 5.5 + anchor.cost / 4 + depth * 0.3 + (fromEnd ? 0.2 : 0) });
+        const anchors =
+          parentElement === scope
+            ? [{ css: ":scope", cost: 2 }]
+            : this.describe(parentElement).filter(({ cost }) => cost < 4);
+        for (const anchor of anchors.slice(0, 3))
+          found.push({ css: anchor.css + path, cost: 5.5 + anchor.cost / 4 + depth * 0.3 + (fromEnd ? 0.2 : 0) });
       }
     }
     return found;
@@ -142,11 +186,17 @@ export class Namer {
  */
 export function commonAncestor([first, ...rest]) {
   let ancestor = first;
-  while (ancestor.parentElement && !rest.every((element) => ancestor.contains(element))) ancestor = ancestor.parentElement;
+  while (ancestor.parentElement && !rest.every((element) => ancestor.contains(element)))
+    ancestor = ancestor.parentElement;
   return ancestor;
 }
 
 /** @param {string} name */
 export function wordsOf(name) {
-  return name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/\p{L}{2,}/gu) ?? [];
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/\p{L}{2,}/gu) ?? []
+  );
 }

@@ -12,7 +12,8 @@ import { indexOfWords } from "./patterns.mjs";
  */
 
 const mostSightings = 400;
-export const chrome = "nav, aside, [role=navigation], [class*=breadcrumb i], [class*=sidebar i], [id*=sidebar i], body > header, body > footer";
+export const chrome =
+  "nav, aside, [role=navigation], [class*=breadcrumb i], [class*=sidebar i], [id*=sidebar i], body > header, body > footer";
 
 /** Lists the elements that a person sees, and keeps their texts. */
 export class Reading {
@@ -47,7 +48,9 @@ export class Reading {
     for (const element of this.elements) {
       const away = element.closest(chrome) ? 2 : 0;
       if (!isHighlight(element) && element.localName !== "option" && holds(element)) {
-        const inner = [...element.children].some((child) => !isUnseen(child) && !isHighlight(child) && child.localName !== "option" && holds(child));
+        const inner = [...element.children].some(
+          (child) => !isUnseen(child) && !isHighlight(child) && child.localName !== "option" && holds(child),
+        );
         const whole = this.textOf(element);
         const cost = away + (whole.includes(value) ? 0 : 0.5) - (element.closest("h1") ? 0.3 : 0);
         if (!inner && isValue(whole)) found.push({ element, cost });
@@ -55,10 +58,16 @@ export class Reading {
         else if (!inner) found.push({ element, cost: cost + 2 + (1 - value.length / whole.length), partly: true });
       }
       for (const { name, value: written } of element.attributes) {
-        if (/^(class|id|style|for|type|role|rel|name|colspan|tabindex|width|height|placeholder|data-forge-hidden)$/.test(name)) continue;
+        if (
+          /^(class|id|style|for|type|role|rel|name|colspan|tabindex|width|height|placeholder|data-forge-hidden)$/.test(
+            name,
+          )
+        )
+          continue;
         const isLink = /^(href|src)$/.test(name) && URL.canParse(written, element.baseURI);
         const cost = away + (name === "value" && element.getAttribute("type") !== "hidden" ? 0.2 : 2.5);
-        if (isValue(tidy(written)) || (isLink && isValue(new URL(written, element.baseURI).href))) found.push({ element, cost, attribute: name });
+        if (isValue(tidy(written)) || (isLink && isValue(new URL(written, element.baseURI).href)))
+          found.push({ element, cost, attribute: name });
         else if (/^(title|alt|aria-label|value|href)$/.test(name) && indexOfWords(written, value) >= 0) {
           found.push({ element, cost: cost + 3, attribute: name, partly: true });
         }

@@ -16,12 +16,18 @@ export function findTotals(response, records, count) {
   const reading = new Reading(parse(response));
   const namer = new Namer([]);
   const { body } = reading.page;
-  const numeral = new RegExp(`(?<![\\d.,:-])${String(count).replace(/\B(?=(\d{3})+$)/g, "[,. ]?")}(?![\\d:]|[.,-]\\d)`, "g");
+  const numeral = new RegExp(
+    `(?<![\\d.,:-])${String(count).replace(/\B(?=(\d{3})+$)/g, "[,. ]?")}(?![\\d:]|[.,-]\\d)`,
+    "g",
+  );
   const found = [];
   for (const holder of reading.elements) {
     if (holder.closest(`${records}, select`) || !ownText(holder)?.match(numeral)) continue;
     // A number in an element of its own has its words in the parent.
-    const element = /^\W*[\d,. ]+\W*$/.test(reading.textOf(holder)) && (text(holder.parentElement)?.length ?? 99) < 80 ? (holder.parentElement ?? holder) : holder;
+    const element =
+      /^\W*[\d,. ]+\W*$/.test(reading.textOf(holder)) && (text(holder.parentElement)?.length ?? 99) < 80
+        ? (holder.parentElement ?? holder)
+        : holder;
     const whole = reading.textOf(element);
     const match = [...whole.matchAll(numeral)].at(-1);
     const css = namer.pinpoint(element, body)[0]?.css.replace(":scope", "body");
@@ -30,9 +36,16 @@ export function findTotals(response, records, count) {
     const digits = "(\\d+(?:[,. ]\\d{3})*)";
     const word = /^\s*(\p{L}+?)(?:e?s|ies)?(?!\p{L})/u.exec(after)?.[1];
     const lead = totalWords.exec(before)?.[0].trim();
-    const pattern = lead ? `${escapePattern(lead)}\\s*${digits}` : word ? `${digits}\\s*${escapePattern(word)}` : /\d/.test(before) ? undefined : digits;
+    const pattern = lead
+      ? `${escapePattern(lead)}\\s*${digits}`
+      : word
+        ? `${digits}\\s*${escapePattern(word)}`
+        : /\d/.test(before)
+          ? undefined
+          : digits;
     const isPages = /page\s*\d+\s*(?:of|\/)\s*$/i.test(before) || /^\s*(?:pages|per page)/i.test(after);
-    if (pattern && !isPages) found.push({ locator: { css, pattern }, worded: Boolean(lead) || countedThings.test(after) });
+    if (pattern && !isPages)
+      found.push({ locator: { css, pattern }, worded: Boolean(lead) || countedThings.test(after) });
   }
   return found.sort((a, b) => Number(b.worded) - Number(a.worded)).slice(0, 4);
 }
@@ -48,7 +61,12 @@ export function findEmptyText(empty, full, probe) {
   const phrases = textPieces(parse(empty).body)
     .map((piece) => piece.split(around))
     .flatMap((parts) => [parts[0], parts.at(-1) ?? ""].map((phrase) => phrase.trim()))
-    .filter((phrase) => phrase.length >= 4 && phrase.length <= 200 && !usual.some((piece) => piece.startsWith(phrase) || piece.endsWith(phrase)))
+    .filter(
+      (phrase) =>
+        phrase.length >= 4 &&
+        phrase.length <= 200 &&
+        !usual.some((piece) => piece.startsWith(phrase) || piece.endsWith(phrase)),
+    )
     // "0 results" is the end of "20 results" too.
     .filter((phrase) => !/^\d/.test(phrase) || /^0 /.test(phrase));
   const plain = phrases.find((phrase) => emptyPhrase.test(phrase));

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"skillforge/internal/home"
+	"skillforge/internal/pipeline"
+	"skillforge/internal/terminal"
+)
+
+func init() { commands = append(commands, newDoctorCommand) }
+
+func newDoctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		GroupID: groupSetup,
+		Short:   "Check that the browser and Node work",
+		Long:    "Check the programs that making skills needs. lint and audit need neither.",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			folder, err := home.Path()
+			if err != nil {
+				return err
+			}
+			tools := pipeline.Tools(cmd.Context(), true)
+			if asJSON {
+				err = printJSON(cmd.OutOrStdout(), map[string]any{"tools": tools, "home": folder})
+			} else {
+				for _, tool := range tools {
+					fmt.Fprintf(cmd.OutOrStdout(), "%-7s %-8s %s\n", map[bool]string{true: "ok", false: "missing"}[tool.OK], tool.Name, terminal.Text(tool.Detail))
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), "Profiles and drafts are kept in", terminal.Text(folder))
+			}
+			if err == nil && slices.ContainsFunc(tools, func(tool pipeline.Tool) bool { return !tool.OK }) {
+				return errReported
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	return cmd
+}

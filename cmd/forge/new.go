@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillforge/internal/browser"
+	"skillforge/internal/pipeline"
+	"skillforge/internal/pipeline/lab"
+	"skillforge/internal/pipeline/prove"
+	"skillforge/internal/pipeline/recipe"
+	"skillforge/internal/pipeline/render"
+	"skillforge/internal/terminal"
+)
+
+func init() { commands = append(commands, newNewCommand) }
+
+type newOptions struct {
+	draft          pipeline.Draft
+	browser        browser.Options
+	fields, params []string
+	kind           string
+	yes, json      bool
+}
+
+func newNewCommand() *cobra.Command {
+	var o newOptions
+	cmd := &cobra.Command{
+		Use:     "new [URL]",
+		GroupID: groupAuthor,
+		Short:   "Forge a tested skill from a web page",
+		Long: `Forge a tested skill from a web page.
+
+Give the page's address and the values of one record as they appear on it. forge records the
+visit, finds where the values came from, proves it by experiment, and writes a skill that works
+for other arguments and over all pages. Without --field it takes the page's main list.
+
+` + stepsHelp,
+		Example: `  forge new 'https://shop.example/search?q=lantern' --yes --name shop-search \
+    --goal 'Search the shop by product name.' --param query=lantern \
+    --field 'name=Storm Lantern' --field 'price=24.50'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				o.draft.URL = args[0]
+			}
+			if err := o.parse(); err != nil {
+				return usageError{err}
+			}
+			return runNew(cmd, &o)
+		},
+	}
+	d, flags := &o.draft, cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&d.Name, "name", "", "the skill's `name`, which is its folder's too")
+	flags.StringVar(&d.Goal, "goal", "", "what the skill does, in a `sentence`")
+	flags.StringArrayVar(&o.fields, "field", nil, "`NAME=VALUE`: one value of a record, as the page shows it; NAME:text=VALUE never selects a whole article")
+	flags.StringArrayVar(&o.params, "param", nil, "`NAME=VALUE`: a value in the URL or a step that becomes the skill's --NAME flag")
+	flags.StringArrayVar(&d.Steps, "step", nil, "a `step` to do on the page")
+	flags.StringVar(&d.Profile, "profile", "", "use this saved `login`")
+	flags.StringVar(&d.HAR, "har", "", "work from this recording `file`, and send nothing to the site")
+	flags.StringVar(&d.Source, "source", "", "use only this `kind` of source: "+strings.Join(recipe.Sources, ", "))
+	flags.StringArrayVar(&d.When, "when", nil, "a `situation` in which an agent should use the skill")
+	flags.StringArrayVar(&d.NotWhen, "not-when", nil, "a `situation` in which it should not")
+	flags.StringVar(&d.Out, "out", ".", "the `folder` in which to make the skill's own")
+	flags.StringVar(&d.Into, "into", "", "add an action to the skill in this `folder`")
+	flags.StringVar(&d.Action, "action", "", "the action's `name` (default: the goal's verb)")
+	flags.StringVar(&d.Follows, "follows", "", "with --into, also add an action that runs this one for each record of that `action`")
+	flags.StringVar(&o.kind, "kind", "read", "read, or operation for a write, whose last step is held back")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "ask nothing")
+	flags.BoolVar(&o.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (o *newOptions) parse() error {
+	for _, pair := range o.fields {
+		name, value, found := strings.Cut(pair, "=")
+		if !found {
+			return fmt.Errorf("--field takes NAME=VALUE, not %q", pair)
+		}
+		name, isPlain := strings.CutSuffix(name, ":text")
+		o.draft.Fields = append(o.draft.Fields, lab.Example{Name: name, Value: value, Plain: isPlain})
+	}
+	for _, pair := range o.params {
+		name, value, found := strings.Cut(pair, "=")
+		if !found {
+			return fmt.Errorf("--param takes NAME=VALUE, not %q", pair)
+		}
+		o.draft.Params = append(o.draft.Params, recipe.Param{Name: name, Example: value})
+	}
+	if o.draft.Write = o.kind == "operation"; !o.draft.Write && o.kind != "read" {
+		return fmt.Errorf("--kind is read or operation, not %q", o.kind)
+	}
+	return nil
+}
+
+func runNew(cmd *cobra.Command, o *newOptions) error {
+	d := &o.draft
+	if d.URL == "" && d.HAR == "" {
+		return usagef("give the page's URL, or a recording with --har")
+	}
+	if d.Into == "" {
+		d.Name = cmp.Or(d.Name, pipeline.SuggestName(d.URL, d.Goal))
+	}
+	if err := d.Check(); err != nil {
+		return usageError{err}
+	}
+	outcome, err := pipeline.Forge(cmd.Context(), d, o.browser, progressTo(cmd))
+	if err != nil {
+		return err
+	}
+	if o.json {
+		return printJSON(cmd.OutOrStdout(), newResultOf(outcome))
+	}
+	printOutcome(cmd.OutOrStdout(), outcome)
+	return nil
+}
+
+type newResult struct {
+	Path       string         `json:"path"`
+	Action     string         `json:"action"`
+	Source     string         `json:"source"`
+	Fields     []string       `json:"fields"`
+	Params     []recipe.Param `json:"params"`
+	Pagination string         `json:"pagination"`
+	Records    int            `json:"records"`
+	Evidence   prove.Evidence `json:"evidence"`
+	Notes      []string       `json:"notes"`
+}
+
+func newResultOf(outcome *pipeline.Outcome) newResult {
+	action, evidence := outcome.Proof.Action, outcome.Proof.Evidence
+	evidence.Fields, evidence.Pagination = append([]string{}, evidence.Fields...), append([]string{}, evidence.Pagination...)
+	return newResult{
+		Path: outcome.Folder, Action: action.Name, Source: action.Source, Fields: action.FieldNames(), Params: append([]recipe.Param{}, action.Params...),
+		Pagination: action.PagingKind(), Records: len(outcome.Proof.Items), Evidence: evidence, Notes: append([]string{}, outcome.Notes...),
+	}
+}
+
+func printOutcome(w io.Writer, outcome *pipeline.Outcome) {
+	result := newResultOf(outcome)
+	var out strings.Builder
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(&out, "\n%s\n  %s\n", title, strings.Join(lines, "\n  "))
+		}
+	}
+	fmt.Fprintf(&out, "Wrote %s. Its %d offline tests pass.\n", outcome.Folder, outcome.Verdict.Tests.Passed)
+	section("Source: "+result.Source, result.Evidence.Source)
+	section("Fields:", result.Evidence.Fields)
+	section("Pagination:", result.Evidence.Pagination)
+	section("Look at:", result.Notes)
+	section("Run it:", []string{render.Command(outcome.Skill.Recipe, outcome.Proof.Action, filepath.ToSlash(filepath.Join(outcome.Folder, "scripts", "run.mjs")))})
+	fmt.Fprint(w, terminal.Text(out.String()))
+}

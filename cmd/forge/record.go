@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"skillforge/har"
+	"skillforge/internal/home"
+	"skillforge/internal/profile"
+)
+
+func init() { commands = append(commands, newRecordCommand) }
+
+type recordOptions struct {
+	output, profile, listen    string
+	steps                      []string
+	headed, proxy, keepSecrets bool
+}
+
+func newRecordCommand() *cobra.Command {
+	var o recordOptions
+	cmd := &cobra.Command{
+		Use:     "record URL -o FILE",
+		GroupID: groupExplore,
+		Short:   "Record a visit as a HAR file",
+		Long: `Record a visit as a HAR 1.2 file, with every body and the rendered page.
+Credentials are redacted unless --keep-secrets is given.
+
+With --proxy it takes no URL, and records whatever client is pointed at it until Ctrl-C.
+
+` + stepsHelp,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.proxy == (len(args) == 1) {
+				return usagef("give either the page's URL or --proxy")
+			}
+			return runRecord(cmd, &o, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&o.output, "output", "o", "", "the `file` to write")
+	flags.StringArrayVar(&o.steps, "step", nil, "a `step` to do on the page")
+	flags.StringVar(&o.profile, "profile", "", "use this saved `login`")
+	flags.BoolVar(&o.headed, "headed", false, "browse by hand in a window")
+	flags.BoolVar(&o.keepSecrets, "keep-secrets", false, "leave cookies, tokens and passwords in the file")
+	flags.BoolVar(&o.proxy, "proxy", false, "record another client through a proxy")
+	flags.StringVar(&o.listen, "listen", "", "with --proxy, the loopback `address` (default: a free port)")
+	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	for _, name := range []string{"step", "profile", "headed"} {
+		cmd.MarkFlagsMutuallyExclusive("proxy", name)
+	}
+	return cmd
+}
+
+func runRecord(cmd *cobra.Command, o *recordOptions, args []string) error {
+	log, secrets, err := o.record(cmd, args)
+	if err != nil {
+		return err
+	}
+	state := "with its credentials"
+	if !o.keepSecrets {
+		log, state = har.Redact(log, secrets...), "credentials redacted"
+	}
+	var file bytes.Buffer
+	if err := har.Write(&file, log); err != nil {
+		return err
+	}
+	if err := home.WritePrivate(o.output, file.Bytes()); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d requests to %s, %s.\n", len(log.Entries), o.output, state)
+	return nil
+}
+
+func (o *recordOptions) record(cmd *cobra.Command, args []string) (*har.Log, []string, error) {
+	if o.proxy {
+		authority, err := home.Path("proxy")
+		if err != nil {
+			return nil, nil, err
+		}
+		log, err := recordThroughProxy(cmd, o.listen, authority)
+		return log, nil, err
+	}
+	visit, err := newVisit(cmd, args[0], o.steps, o.headed)
+	if err == nil && o.profile != "" {
+		visit.Options.Login, err = profile.Load(o.profile)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return visit.Record(cmd.Context())
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"skillforge/internal/pipeline"
+	"skillforge/internal/terminal"
+)
+
+func init() { commands = append(commands, newTestCommand) }
+
+type testOptions struct{ json bool }
+
+func newTestCommand() *cobra.Command {
+	var o testOptions
+	cmd := &cobra.Command{
+		Use:     "test [SKILL ...]",
+		GroupID: groupAuthor,
+		Short:   "Run skills' offline tests",
+		Long:    "Run each skill's own tests with node --test. They run the skill's code, so audit a stranger's skill first.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = []string{"."}
+			}
+			return runTest(cmd, &o, args)
+		},
+	}
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the results as JSON")
+	return cmd
+}
+
+func runTest(cmd *cobra.Command, o *testOptions, folders []string) error {
+	type tested struct {
+		Path string `json:"path"`
+		pipeline.TestReport
+	}
+	var results []tested
+	var outcome error
+	for _, folder := range folders {
+		report, err := pipeline.Test(cmd.Context(), folder)
+		if err != nil {
+			return usageError{err}
+		}
+		if results = append(results, tested{folder, report}); report.Failed > 0 {
+			outcome = errReported
+		}
+		if !o.json {
+			for _, failure := range report.Failures {
+				fmt.Fprintln(cmd.OutOrStdout(), "FAIL", terminal.Text(failure))
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %d passed, %d failed\n", terminal.Text(folder), report.Passed, report.Failed)
+		}
+	}
+	if o.json {
+		if err := printJSON(cmd.OutOrStdout(), map[string]any{"skills": results}); err != nil {
+			return err
+		}
+	}
+	return outcome
+}
