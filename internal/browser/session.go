@@ -24,6 +24,8 @@ var ErrClosed = errors.New("the browser has closed")
 // Options say how to start the browser.
 type Options struct {
 	Visible bool
+	// CDP is the DevTools address of a running browser to use, in place of starting one.
+	CDP string
 	// Login is put into the browser before any page opens.
 	Login *profile.State
 	// Flags are further command-line flags, as "--name=value".

@@ -34,6 +34,8 @@ type Draft struct {
 	NotWhen []string `json:"not_when,omitempty"`
 	// Description replaces the one that forge would compose.
 	Description string `json:"description,omitempty"`
+	// Entry is "python" for a script for each action that prints its JavaScript.
+	Entry string `json:"entry,omitempty"`
 	// Out is the folder in which the skill's own is made.
 	Out string `json:"out,omitempty"`
 

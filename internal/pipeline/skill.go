@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -110,6 +111,7 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*Skill, erro
 	for _, one := range append([]*prove.Proof{proof}, listers...) {
 		skill.Put(one)
 	}
+	skill.Recipe.Entry = cmp.Or(d.Entry, skill.Recipe.Entry)
 	description := &skill.Recipe.Description
 	description.When, description.NotWhen = append(description.When, d.When...), append(description.NotWhen, d.NotWhen...)
 	if d.Description != "" && d.Description != render.Description(skill.Recipe) {

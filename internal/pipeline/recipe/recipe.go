@@ -32,9 +32,11 @@ const Cursor = "cursor"
 type Recipe struct {
 	Version     int         `yaml:"version" validate:"required"`
 	Name        string      `yaml:"name" validate:"required,slug,max=64"`
-	Description Description `yaml:"description"`
-	Hosts       []string    `yaml:"hosts" validate:"min=1,dive,host"`
-	Actions     []*Action   `yaml:"actions" validate:"min=1,unique=Name,dive,required"`
+	Description Description `yaml:"description,omitempty"`
+	// Entry adds scripts in another language beside run.mjs.
+	Entry   string    `yaml:"entry,omitempty" validate:"omitempty,oneof=node python"`
+	Hosts   []string  `yaml:"hosts" validate:"min=1,dive,host"`
+	Actions []*Action `yaml:"actions" validate:"min=1,unique=Name,dive,required"`
 }
 
 // Description gives the parts of the text by which an agent chooses the skill.
