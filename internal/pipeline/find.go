@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -120,31 +121,24 @@ func (s *Search) checkArticles(ctx context.Context, c *propose.Candidate) error 
 
 // Best proves the candidates in order, and returns the first that holds.
 func (s *Search) Best(ctx context.Context) (*prove.Proof, error) {
-	sources := []string{recipe.API, recipe.Embedded, recipe.DOM}
-	if s.draft.Source != "" {
-		sources = []string{s.draft.Source}
-	}
 	var rejected []string
-	for _, source := range sources {
-		candidates, err := s.Candidates(ctx, source)
+	for c, err := range s.inOrder(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range s.worthTrying(candidates) {
-			s.w.report("Proving %s", Describe(c))
-			proof, err := s.Prove(ctx, c)
-			if rejection, ok := errors.AsType[*prove.Rejection](err); ok {
-				rejected = append(rejected, Describe(c)+": "+rejection.Reason)
-				s.w.report("Not that one: %s", rejection.Reason)
-				continue
-			}
-			if err == nil {
-				for _, line := range rejected {
-					proof.Evidence.Source = append(proof.Evidence.Source, "passed over "+line)
-				}
-			}
-			return proof, err
+		s.w.report("Proving %s", Describe(c))
+		proof, err := s.Prove(ctx, c)
+		if rejection, ok := errors.AsType[*prove.Rejection](err); ok {
+			rejected = append(rejected, Describe(c)+": "+rejection.Reason)
+			s.w.report("Not that one: %s", rejection.Reason)
+			continue
+		} else if err != nil {
+			return nil, err
 		}
+		for _, line := range rejected {
+			proof.Evidence.Source = append(proof.Evidence.Source, "passed over "+line)
+		}
+		return proof, nil
 	}
 	if len(rejected) > 0 {
 		return nil, fmt.Errorf("the values were found, but no source could be proved:\n  %s\n"+
@@ -154,6 +148,36 @@ func (s *Search) Best(ctx context.Context) (*prove.Proof, error) {
 		return nil, fmt.Errorf("no %s source holds the values: leave out --source to look everywhere", s.draft.Source)
 	}
 	return nil, s.w.Recording.Missing(ctx, s.w.lab, s.brief, s.w.secrets())
+}
+
+// inOrder yields the candidates by their source. Those that the page itself speaks against come last of all.
+func (s *Search) inOrder(ctx context.Context) iter.Seq2[*propose.Candidate, error] {
+	sources := []string{recipe.API, recipe.Embedded, recipe.DOM}
+	if s.draft.Source != "" {
+		sources = []string{s.draft.Source}
+	}
+	return func(yield func(*propose.Candidate, error) bool) {
+		var doubtful []*propose.Candidate
+		for _, source := range sources {
+			candidates, err := s.Candidates(ctx, source)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, c := range s.worthTrying(candidates) {
+				if agrees, err := s.agreesWithPage(ctx, c); err == nil && (!agrees || c.Loose) {
+					doubtful = append(doubtful, c)
+				} else if !yield(c, err) {
+					return
+				}
+			}
+		}
+		for _, c := range doubtful {
+			if !yield(c, nil) {
+				return
+			}
+		}
+	}
 }
 
 // worthTrying keeps the first few, and always the rendered page.

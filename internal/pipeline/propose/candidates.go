@@ -25,6 +25,8 @@ type Candidate struct {
 	Rows     int
 	// Shown means that the page displays some of the records.
 	Shown bool
+	// Loose means that an example is only a part of the value that was found for it.
+	Loose bool
 	// ArticleLength is that of the field that is an article, if one is.
 	ArticleLength int
 	Reasons       []string
@@ -120,7 +122,7 @@ func sortCandidates(candidates []*Candidate) {
 func dataCandidate(brief Brief, document lab.Document, found shape) *Candidate {
 	a := brief.Action.Clone()
 	a.Source, a.Decode, a.Records, a.Single, a.Key, a.Fields = recipe.API, document.Decode, found.records, found.single, found.key, found.fields
-	c := &Candidate{Action: a, Rows: found.rows, Shown: found.shown >= min(found.rows, 2), Doubts: found.doubts, points: found.fit}
+	c := &Candidate{Action: a, Rows: found.rows, Loose: found.loose, Shown: found.shown >= min(found.rows, 2), Doubts: found.doubts, points: found.fit}
 	if document.Decode.After != "" {
 		a.Source = recipe.Embedded
 		c.points -= 15

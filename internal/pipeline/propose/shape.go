@@ -29,6 +29,8 @@ type shape struct {
 	// fit is how well the fields fit the examples, on average.
 	fit    int
 	doubts []string
+	// loose means that an example is only a part of its value.
+	loose bool
 	// leads names the fields whose value is no more than their example, though that reads like the opening of an article.
 	leads []string
 }
@@ -231,6 +233,7 @@ func (found *shape) add(example lab.Example, chosen pick, values []*jsonv.Value)
 		field.As = "text"
 	}
 	if chosen.fit == fitInside {
+		found.loose = true
 		found.doubts = append(found.doubts, fmt.Sprintf("%s: the example is only a part of the source's value, and the field holds all of it.", example.Name))
 	}
 	isSentence := len(strings.Fields(example.Value)) >= 6 || strings.HasSuffix(example.Value, "。")

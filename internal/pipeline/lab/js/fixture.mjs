@@ -23,6 +23,7 @@ import { trimData } from "./trim.mjs";
  * @param {Run} run
  * @param {number} now
  * @param {(index: number, read: {args: any, cursor: any, lookup?: number}) => void} [onRead]
+ * @returns {Promise<{used: Exchange[], status: string, items: any[], code?: string, message?: string, write?: any}>}
  */
 async function replay(extractor, { args, exchanges, maxPages }, now, onRead) {
   /** @type {Exchange[]} */
@@ -102,6 +103,7 @@ async function trimRun(extractor, run, now) {
   if (whole.status !== "completed" && whole.status !== "capped" && whole.code !== "incomplete") {
     throw new Error(`the recorded responses do not replay: ${whole.message}`);
   }
+  /** @type {Exchange[]} */
   const exchanges = [];
   let emptied;
   for (const [index, exchange] of whole.used.entries()) {

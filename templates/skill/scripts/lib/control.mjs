@@ -42,7 +42,7 @@ export function requestOf(element) {
   if (href !== null) return /^(#|javascript:|$)/i.test(href) ? undefined : { url: new URL(href, element.baseURI).href };
 
   const isOption = element instanceof HTMLOptionElement;
-  const { form, type } = /** @type {HTMLButtonElement} */ (element);
+  const { form, type } = /** @type {HTMLInputElement} */ (element);
   if (!form || (!isOption && type !== "submit" && type !== "image")) return undefined;
   if (isOption) element.selected = true;
   /** @type {Record<string, string[]>} */

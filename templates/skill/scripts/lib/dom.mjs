@@ -200,7 +200,7 @@ function isNotice(row) {
  */
 export function identity(row) {
   const links = [...row.querySelectorAll("a[href]")].map((anchor) => anchor.getAttribute("href")?.split("?")[0]);
-  return [text(row), row.id, ...links].join("\n");
+  return [text(row), row.getAttribute("id"), ...links].join("\n");
 }
 
 /**

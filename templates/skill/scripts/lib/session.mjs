@@ -66,7 +66,7 @@ export class Session {
       if (value === undefined || !domainCovers(domain, hostname)) continue;
       const path = attributes.path?.startsWith("/") ? attributes.path : pathname.replace(/\/[^/]*$/, "") || "/";
       const until =
-        "max-age" in attributes ? Date.now() + attributes["max-age"] * 1000 : Date.parse(attributes.expires);
+        "max-age" in attributes ? Date.now() + Number(attributes["max-age"]) * 1000 : Date.parse(attributes.expires);
       const expires = Number.isNaN(until) ? -1 : Math.max(until / 1000, 0);
       this.cookies = this.cookies.filter((old) => old.name !== name || old.domain !== domain || old.path !== path);
       this.cookies.push({

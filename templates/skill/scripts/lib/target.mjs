@@ -92,7 +92,7 @@ export function findTarget(verb, target) {
       element.hasAttribute("title") ||
       element.textContent?.toLowerCase().includes(firstWord),
   );
-  let best;
+  let best = /** @type {Element | undefined} */ (undefined);
   let bestScore = 0;
   for (const element of pool) {
     const close = Math.max(0, ...namesOf(element).map((name) => closeness(name, wanted)));

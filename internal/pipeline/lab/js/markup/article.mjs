@@ -1,6 +1,7 @@
 // Recognises an example that opens a page's main prose, and finds the element that holds all of it.
 import { text, tidy } from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { isFurniture, markdown } from "../../../../../templates/skill/scripts/lib/markdown.mjs";
+import { idOf } from "./selectors.mjs";
 
 const prose = "p, pre, blockquote, table, ul, ol, dl, figure, h1, h2, h3, h4, h5, h6";
 const bodyName = /content|body|prose|markdown|entry|post|article|text|parser-output|readme/i;
@@ -55,7 +56,7 @@ function bodyAround(paragraph) {
     const after = sum(children.slice(children.indexOf(inner) + 1).map(weigh));
     const added = sum([before, after]);
     if (added.prose + added.other === 0) continue;
-    const isNamed = bodyName.test(`${body.id} ${body.className}`) && !/lead|intro|summary/i.test(body.className);
+    const isNamed = bodyName.test(`${idOf(body)} ${body.className}`) && !/lead|intro|summary/i.test(body.className);
     if (outer.matches("body") || added.prose < added.other * 1.5 || (isNamed && after.prose < weigh(body).prose)) break;
     body = outer;
   }
@@ -106,7 +107,7 @@ export function articleOpenedBy(example, sightings, others) {
     // A short article, in an element that is plainly the body of one.
     if (
       !paragraph.className &&
-      bodyName.test(`${body.id} ${body.className}`) &&
+      bodyName.test(`${idOf(body)} ${body.className}`) &&
       !others.some((other) => body.contains(other))
     ) {
       return { element: body, length: value.length };

@@ -115,8 +115,8 @@ function controlFor(element, namer) {
 export function findControls(response, records) {
   const page = parse(response);
   const namer = new Namer([]);
-  const isHidden = (/** @type {Element | null} */ element) =>
-    element ? isUnseen(element) || isHidden(element.parentElement) : false;
+  /** @type {(element: Element | null) => boolean} */
+  const isHidden = (element) => (element ? isUnseen(element) || isHidden(element.parentElement) : false);
   const judged = [...page.querySelectorAll(controls)]
     .filter(
       (element) =>

@@ -1,5 +1,6 @@
 // Finds the records that are like one record, and a selector for exactly those.
 import { isUnseen, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import { idOf } from "./selectors.mjs";
 
 /** @typedef {import("./selectors.mjs").Namer} Namer */
 
@@ -47,7 +48,7 @@ export function peersOf(row, namer) {
   const setting = (element) => {
     const ids = [];
     for (let above = element.parentElement; above; above = above.parentElement)
-      ids.push(namer.isSteady(above.id) ? above.id : "");
+      ids.push(namer.isSteady(idOf(above)) ? idOf(above) : "");
     const table = element.localName === "tr" && element.closest("table")?.querySelector("th")?.parentElement;
     return `${namer.lineage(element.parentElement ?? element, null)} ${ids} ${table ? text(table) : ""}`;
   };
@@ -80,14 +81,12 @@ export function selectRows(rows, namer, contents) {
     own.slice(0, 2).map(({ css, cost }) => ({ css: `${css}:has(${content})`, cost: cost + 2 + index / 10 })),
   );
   const parent = row.parentElement ?? page.body;
-  const counted = namer
-    .byPosition(parent, page.body)
-    .flatMap((above) =>
-      [...own, ...narrowed].map(({ css, cost }) => ({
-        css: `${above.css.replace(":scope", "body")} > ${css}`,
-        cost: above.cost + cost,
-      })),
-    );
+  const counted = namer.byPosition(parent, page.body).flatMap((above) =>
+    [...own, ...narrowed].map(({ css, cost }) => ({
+      css: `${above.css.replace(":scope", "body")} > ${css}`,
+      cost: above.cost + cost,
+    })),
+  );
   const wanted = new Set(rows);
   const best = [...namer.within(row, page.documentElement, [...own, ...narrowed]), ...counted]
     // A bare selector would match whatever else of its kind other pages hold, nested lists included.

@@ -66,7 +66,8 @@ export class Namer {
           cost: name === "role" ? 2.5 : 0.5,
         });
     }
-    if (this.isSteady(element.id) && !/^h[1-6]$/.test(tag)) found.push({ css: `#${CSS.escape(element.id)}`, cost: 1 });
+    if (this.isSteady(idOf(element)) && !/^h[1-6]$/.test(tag))
+      found.push({ css: `#${CSS.escape(idOf(element))}`, cost: 1 });
     const classes = this.classesOf(element);
     for (const name of classes)
       found.push({
@@ -199,4 +200,12 @@ export function wordsOf(name) {
       .toLowerCase()
       .match(/\p{L}{2,}/gu) ?? []
   );
+}
+
+/**
+ * A form's `id` property is its field of that name, if it has one.
+ * @param {Element} element
+ */
+export function idOf(element) {
+  return element.getAttribute("id") ?? "";
 }
