@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,11 +24,27 @@ var (
 	exportedName = regexp.MustCompile(`(?m)^export (?:async )?(?:function|const|class) (\w+)`)
 )
 
-// pageTools is an expression for everything that the page modules export.
+// authoringModules build on pageModules, and go into no skill.
+//
+//go:embed *.mjs
+var authoringModules embed.FS
+
+// pageTools is an expression for everything that the page modules and the authoring modules export.
 var pageTools = sync.OnceValue(func() string {
-	var source strings.Builder
+	var paths []string
 	for _, name := range pageModules {
-		module, err := fs.ReadFile(templates.Skill, "skill/scripts/lib/"+name+".mjs")
+		paths = append(paths, "skill/scripts/lib/"+name+".mjs")
+	}
+	runtime, runtimeNames := joinModules(templates.Skill, paths...)
+	authoring, authoringNames := joinModules(authoringModules, "elements.mjs")
+	return fmt.Sprintf("(() => {\n%s\n{\n%s\nreturn { %s, %s };\n}\n})()", runtime, authoring, runtimeNames, authoringNames)
+})
+
+// joinModules makes plain statements of modules, and lists what they export.
+func joinModules(files fs.FS, paths ...string) (body, exports string) {
+	var source strings.Builder
+	for _, path := range paths {
+		module, err := fs.ReadFile(files, path)
 		if err != nil {
 			panic(err)
 		}
@@ -37,9 +54,8 @@ var pageTools = sync.OnceValue(func() string {
 	for _, match := range exportedName.FindAllStringSubmatch(source.String(), -1) {
 		names = append(names, match[1])
 	}
-	body := strings.ReplaceAll(source.String(), "\nexport ", "\n")
-	return fmt.Sprintf("(() => {\n%s\nreturn { %s };\n})()", body, strings.Join(names, ", "))
-})
+	return strings.ReplaceAll(source.String(), "\nexport ", "\n"), strings.Join(names, ", ")
+}
 
 func toolCall(name string, args ...any) (string, error) {
 	data, err := json.Marshal(append([]any{}, args...))

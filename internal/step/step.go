@@ -133,3 +133,12 @@ func (s Step) String() string {
 	}
 	return strings.Join(words, " ")
 }
+
+// MarshalText gives the step as it is written.
+func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Step) UnmarshalText(text []byte) (err error) {
+	*s, err = Parse(string(text))
+	return err
+}
