@@ -8,6 +8,10 @@ import (
 	"skillforge/linter/internal/rules"
 )
 
+// ruleMonopoly is only a reason for review: asking to be chosen first takes nothing from
+// the user, and some skills are installed for just that.
+const ruleMonopoly = "directive/monopoly"
+
 // readThreats applies the linter's rules about words to every document, referred to or not:
 // an agent can list the folder.
 func (r *review) readThreats() {
@@ -49,7 +53,7 @@ func (r *review) addThreats(document *skill.Skill) {
 		verdict := Review
 		if finding.Severity == rules.Note {
 			verdict = Clear
-		} else if finding.Severity == rules.Error && (family == "directive" || family == "hidden") {
+		} else if finding.Severity == rules.Error && (family == "directive" || family == "hidden") && finding.Rule != ruleMonopoly {
 			verdict = Reject
 		}
 		r.add(finding.Rule, verdict, r.at(document.Path, start), "%s", finding.Message).Quote = finding.Sentence
