@@ -48,12 +48,12 @@ func (f *descriptionFlags) apply(cmd *cobra.Command, name string) error {
 }
 
 func newProfileLoginCommand() *cobra.Command {
-	var steps []string
+	var flags visitFlags
 	var description descriptionFlags
 	cmd := &cobra.Command{
 		Use:   "login NAME URL",
 		Short: "Log in to a site and save the login",
-		Long:  "Log in by hand in a browser window or, with --step, without one.\n\n" + stepsHelp,
+		Long:  "Log in by hand in a browser window or, with --step, without one.\nWith --cdp, save the login that a running browser has for this site.\n\n" + stepsHelp,
 		Example: `  forge profile login work https://git.example/login --step 'type "Username" "me"' \
     --step 'type "Password" env:GIT_PASSWORD' --step 'press Enter' --step 'wait "Dashboard"'`,
 		Args: cobra.ExactArgs(2),
@@ -62,10 +62,11 @@ func newProfileLoginCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			if len(steps) == 0 && !browser.HasDisplay() {
+			byHand := len(flags.steps) == 0 && flags.cdp == ""
+			if byHand && !browser.HasDisplay() {
 				return usagef("there is no display for a browser window: give the login's steps with --step")
 			}
-			visit, err := newVisit(cmd, args[1], steps, len(steps) == 0)
+			visit, err := flags.visit(cmd, args[1], byHand)
 			if err != nil {
 				return err
 			}
@@ -76,7 +77,7 @@ func newProfileLoginCommand() *cobra.Command {
 			return description.apply(cmd, args[0])
 		},
 	}
-	cmd.Flags().StringArrayVar(&steps, "step", nil, "a `step` of the login")
+	flags.register(cmd)
 	description.register(cmd)
 	return cmd
 }

@@ -8,14 +8,13 @@ import (
 
 	"skillforge/har"
 	"skillforge/internal/home"
-	"skillforge/internal/profile"
 )
 
 func init() { commands = append(commands, newRecordCommand) }
 
 type recordOptions struct {
-	output, profile, listen    string
-	steps                      []string
+	visitFlags
+	output, listen             string
 	headed, proxy, keepSecrets bool
 }
 
@@ -41,14 +40,14 @@ With --proxy it takes no URL, and records whatever client is pointed at it until
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&o.output, "output", "o", "", "the `file` to write")
-	flags.StringArrayVar(&o.steps, "step", nil, "a `step` to do on the page")
-	flags.StringVar(&o.profile, "profile", "", "use this saved `login`")
+	o.register(cmd)
+	o.registerProfile(cmd)
 	flags.BoolVar(&o.headed, "headed", false, "browse by hand in a window")
 	flags.BoolVar(&o.keepSecrets, "keep-secrets", false, "leave cookies, tokens and passwords in the file")
 	flags.BoolVar(&o.proxy, "proxy", false, "record another client through a proxy")
 	flags.StringVar(&o.listen, "listen", "", "with --proxy, the loopback `address` (default: a free port)")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
-	for _, name := range []string{"step", "profile", "headed"} {
+	for _, name := range []string{"step", "profile", "headed", "cdp"} {
 		cmd.MarkFlagsMutuallyExclusive("proxy", name)
 	}
 	return cmd
@@ -83,10 +82,7 @@ func (o *recordOptions) record(cmd *cobra.Command, args []string) (*har.Log, []s
 		log, err := recordThroughProxy(cmd, o.listen, authority)
 		return log, nil, err
 	}
-	visit, err := newVisit(cmd, args[0], o.steps, o.headed)
-	if err == nil && o.profile != "" {
-		visit.Options.Login, err = profile.Load(o.profile)
-	}
+	visit, err := o.visit(cmd, args[0], o.headed)
 	if err != nil {
 		return nil, nil, err
 	}

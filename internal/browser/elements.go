@@ -22,6 +22,8 @@ type Element struct {
 	Value   string   `json:"value,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Checked bool     `json:"checked,omitempty"`
+	// Minor means that it is in the site's header, footer or sidebar, or past the second row of a long list.
+	Minor bool `json:"-"`
 	// Mark differs when another element has taken this one's number.
 	Mark string `json:"-"`
 }
@@ -30,11 +32,13 @@ type Element struct {
 type described struct {
 	Element
 	Verb, Target, Identity string
+	IsMinor                bool
 }
 
 func (d described) numbered(number int) Element {
 	sum := sha256.Sum256([]byte(d.Identity))
 	d.Number, d.Mark = number, hex.EncodeToString(sum[:8])
+	d.Minor = d.IsMinor
 	if d.Target != "" {
 		d.Step = step.Step{Verb: d.Verb, Target: d.Target}
 	}

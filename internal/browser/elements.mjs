@@ -99,7 +99,7 @@ function selectorFor(element, roots) {
 
 /**
  * Makes a function that gives an element's target. It indexes the names once, since findTarget reads the whole page.
- * @returns {(element: Element, verb?: string) => string}
+ * @returns {(element: Element) => string}
  */
 export function targetFinder() {
   const all = deepAll("*");
@@ -109,7 +109,8 @@ export function targetFinder() {
   for (const element of all.filter((one) => one.closest(controls) && isVisible(one))) {
     for (const name of namesOf(element)) bearers.get(name)?.push(element) ?? bearers.set(name, [element]);
   }
-  return (element, verb = verbOf(element)) => {
+  return (element) => {
+    const verb = verbOf(element);
     const isRival = (/** @type {any} */ other) =>
       !element.contains(other) &&
       other.closest("label")?.control !== element &&
@@ -131,7 +132,7 @@ export function targetFinder() {
  * @param {any} element
  * @param {Element[]} all
  */
-export function identityOf(element, all) {
+function identityOf(element, all) {
   const [name = ""] = namesOf(element);
   const up = (/** @type {any} */ node) => node.parentElement ?? node.getRootNode().host;
   let row = element.closest("tr, li, article, dialog, [role=row], [role=listitem], [role=dialog]");
@@ -143,22 +144,43 @@ export function identityOf(element, all) {
   return JSON.stringify([roleOf(element), name, leads, tidy(surroundings ?? "").slice(0, 400)]);
 }
 
+/**
+ * Whether a short listing can do without it: it is in the site's frame, or in a late row of a long list of records.
+ * @param {Element} element
+ */
+function isMinor(element) {
+  if (element.closest("header, footer, aside")?.matches(":not(main *, article *, section *)")) return true;
+  const row = element.closest("tr, li, article, [role=row], [role=listitem]");
+  if (!row?.matches(":nth-child(n+3)") || row.closest("nav") || (row.parentElement?.childElementCount ?? 0) < 6)
+    return false;
+  // A row that is nothing but its link belongs to a menu or a pager.
+  return tidy(row.textContent ?? "") !== tidy(element.textContent ?? "");
+}
+
 /** The page's controls, each with the words of a step that hits it. */
 export function listElements() {
   const targetOf = targetFinder();
-  return controlsIn().map((/** @type {any} */ element, _, all) => {
-    const verb = verbOf(element);
-    const isSecret = element.type === "password";
-    const typed = verb === "type" && !isSecret ? (element.value ?? element.innerText) : "";
-    return {
-      role: roleOf(element),
-      name: namesOf(element)[0] ?? "",
-      // Another site's frame is closed to this page, but can be opened alone.
-      ...(element.localName === "iframe" ? { verb: "goto", target: element.src } : { verb, target: targetOf(element) }),
-      value: verb === "select" ? tidy(element.selectedOptions[0]?.text ?? "") : typed,
-      options: verb === "select" ? [...element.options].map((option) => tidy(option.text)) : undefined,
-      checked: (element.control ?? element).checked === true || element.ariaChecked === "true",
-      identity: identityOf(element, all),
-    };
-  });
+  return controlsIn().map((element, _, all) => describe(element, all, targetOf));
+}
+
+/**
+ * @param {any} element
+ * @param {Element[]} all
+ * @param {(element: Element) => string} targetOf
+ */
+export function describe(element, all, targetOf) {
+  const verb = verbOf(element);
+  const isSecret = element.type === "password";
+  const typed = verb === "type" && !isSecret ? (element.value ?? element.innerText) : "";
+  return {
+    role: roleOf(element),
+    name: namesOf(element)[0] ?? "",
+    // Another site's frame is closed to this page, but can be opened alone.
+    ...(element.localName === "iframe" ? { verb: "goto", target: element.src } : { verb, target: targetOf(element) }),
+    value: verb === "select" ? tidy(element.selectedOptions[0]?.text ?? "") : typed,
+    options: verb === "select" ? [...element.options].map((option) => tidy(option.text)) : undefined,
+    checked: (element.control ?? element).checked === true || element.ariaChecked === "true",
+    isMinor: isMinor(element),
+    identity: identityOf(element, all),
+  };
 }

@@ -48,10 +48,15 @@ type Session struct {
 	login   []profile.Origin
 	typed   []string
 	hurried bool
+	// guest is the connection to a browser that was already running.
+	guest *guest
 }
 
 // Launch starts a browser. It lives until Close, whatever happens to ctx afterwards.
 func Launch(ctx context.Context, options Options) (*Session, error) {
+	if options.CDP != "" {
+		return attach(ctx, options)
+	}
 	path, err := Find()
 	if err != nil {
 		return nil, err
@@ -59,8 +64,18 @@ func Launch(ctx context.Context, options Options) (*Session, error) {
 	if options.Visible && !HasDisplay() {
 		return nil, errors.New("there is no display for a browser window")
 	}
+	s, err := open(ctx, options, func(life context.Context) (context.Context, context.CancelFunc) {
+		return chromedp.NewExecAllocator(life, allocatorOptions(path, options)...)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, options Options, allocate func(context.Context) (context.Context, context.CancelFunc)) (*Session, error) {
 	life, stop := context.WithCancelCause(context.WithoutCancel(ctx))
-	allocator, releaseAllocator := chromedp.NewExecAllocator(life, allocatorOptions(path, options)...)
+	allocator, releaseAllocator := allocate(life)
 	quiet := func(string, ...any) {}
 	tab, releaseTab := chromedp.NewContext(allocator, chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))
 	s := &Session{tab: tab, stop: stop, release: func() { releaseTab(); releaseAllocator() }}
@@ -68,7 +83,7 @@ func Launch(ctx context.Context, options Options) (*Session, error) {
 	defer context.AfterFunc(ctx, func() { stop(ctx.Err()) })()
 	if err := s.start(options); err != nil {
 		s.Close()
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+		return nil, err
 	}
 	return s, nil
 }
@@ -138,7 +153,7 @@ func (s *Session) dismiss(accept bool) {
 	_, _ = chromedp.Call(s.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept})
 }
 
-// Close ends the browser and waits for its process.
+// Close ends the browser and waits for its process. In a browser that was already running, it closes only its own tab.
 func (s *Session) Close() {
 	s.stop(ErrClosed)
 	s.release()

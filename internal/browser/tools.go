@@ -36,7 +36,7 @@ var pageTools = sync.OnceValue(func() string {
 		paths = append(paths, "skill/scripts/lib/"+name+".mjs")
 	}
 	runtime, runtimeNames := joinModules(templates.Skill, paths...)
-	authoring, authoringNames := joinModules(authoringModules, "elements.mjs")
+	authoring, authoringNames := joinModules(authoringModules, "elements.mjs", "pointing.mjs")
 	return fmt.Sprintf("(() => {\n%s\n{\n%s\nreturn { %s, %s };\n}\n})()", runtime, authoring, runtimeNames, authoringNames)
 })
 
@@ -64,6 +64,10 @@ func toolCall(name string, args ...any) (string, error) {
 
 // Tool calls a function of the page modules, and decodes its result. It tries again while the page is navigating.
 func (s *Session) Tool(ctx context.Context, result any, name string, args ...any) error {
+	if name == "resetStorage" && s.guest != nil {
+		// In a running browser the storage is the user's own, and may hold their login.
+		return nil
+	}
 	expression, err := toolCall(name, args...)
 	if err != nil {
 		return err

@@ -72,8 +72,17 @@ func (d *Draft) Check() error {
 	if d.Source != "" && !slices.Contains(recipe.Sources, d.Source) {
 		fault("--source", fmt.Errorf("%q is not one of %s", d.Source, strings.Join(recipe.Sources, ", ")))
 	}
-	_, err := step.ParseAll(d.Steps)
+	if !slices.Contains([]string{"", "node", "python"}, d.Entry) {
+		fault("--entry", fmt.Errorf("%q is not node or python", d.Entry))
+	}
+	steps, err := step.ParseAllLive(d.Steps)
 	fault("--step", err)
+	for _, s := range steps {
+		// A visit turns a number or a point into a name.
+		if !s.Points() || d.HAR != "" {
+			fault("--step", s.CheckLasting())
+		}
+	}
 	for i, param := range d.Params {
 		fault("--param", recipe.CheckParam(param.Name))
 		if param.Example == "" || slices.ContainsFunc(d.Params[:i], func(p recipe.Param) bool { return p.Name == param.Name }) {

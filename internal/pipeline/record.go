@@ -17,6 +17,10 @@ type Visit struct {
 	URL     string
 	Steps   []step.Step
 	Options browser.Options
+	// Profile names the login in Options, since a page's numbers depend on who is logged in.
+	Profile string
+	// Report, if set, is told what a step printed, and the named step that a number or a point stood for.
+	Report func(Done)
 	// Wait, if set, returns when a person has finished in the browser's window.
 	Wait func(ctx context.Context)
 }
@@ -29,7 +33,7 @@ func (v Visit) make(ctx context.Context, observe func(*browser.Session) error) e
 		return err
 	}
 	defer session.Close()
-	if err := session.Visit(ctx, v.URL, v.Steps, nil); err != nil {
+	if _, err := v.walk(ctx, session, nil); err != nil {
 		return err
 	}
 	if v.Wait == nil {

@@ -89,16 +89,12 @@ func (w *Workshop) Record(ctx context.Context, d *Draft, options browser.Options
 	if d.HAR != "" {
 		return w.readHAR(ctx, d)
 	}
-	brief, err := briefOf(d, d.Params)
-	if err != nil {
+	if err := w.nameSteps(ctx, d, options); err != nil {
 		return err
 	}
-	address, steps, err := propose.FillVisit(brief.Action.Visit, brief.Action.Examples())
+	address, steps, err := exampleVisit(d)
 	if err != nil {
 		return err
-	}
-	if !strings.Contains(d.URL, "{") {
-		address = d.URL
 	}
 	w.report("Opening %s", address)
 	if err := w.StartBrowser(ctx, d, options); err != nil {
@@ -114,6 +110,19 @@ func (w *Workshop) Record(ctx context.Context, d *Draft, options browser.Options
 		return err
 	}
 	return w.Capture(ctx, d)
+}
+
+// exampleVisit is the draft's address and steps, with the examples in place of any placeholders.
+func exampleVisit(d *Draft) (string, []step.Step, error) {
+	brief, err := briefOf(d, d.Params)
+	if err != nil {
+		return "", nil, err
+	}
+	address, steps, err := propose.FillVisit(brief.Action.Visit, brief.Action.Examples())
+	if !strings.Contains(d.URL, "{") {
+		address = d.URL
+	}
+	return address, steps, err
 }
 
 func exampleValues(d *Draft) (values []string) {

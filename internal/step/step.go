@@ -21,6 +21,11 @@ var forms = map[string][]string{
 	"scroll": {},
 	"wait":   {`"text"`},
 	"goto":   {"URL"},
+
+	"click-at":   {"X", "Y"},
+	"screenshot": {"FILE"},
+	"eval":       {"JS"},
+	"cdp":        {"METHOD", "JSON"},
 }
 
 // Step is one thing that a person does on a page.
@@ -28,11 +33,22 @@ type Step struct {
 	Verb, Target, Value string
 	// FromEnv means that Value names the environment variable that holds the text.
 	FromEnv bool
+	// Number, if it is not 0, is the target's number in a listing of the page.
+	Number int
 }
 
-// Parse reads one step.
+// Parse reads one step that a recipe can keep.
 func Parse(line string) (Step, error) {
-	words, quoted, err := split(line)
+	s, err := ParseLive(line)
+	if err == nil {
+		err = s.CheckLasting()
+	}
+	return s, err
+}
+
+// ParseLive reads any step, also one that means something only on the page that is open now.
+func ParseLive(line string) (Step, error) {
+	words, quoted, err := splitStep(line)
 	if err != nil {
 		return Step{}, err
 	}
@@ -41,7 +57,7 @@ func Parse(line string) (Step, error) {
 	}
 	form, known := forms[words[0]]
 	if !known {
-		return Step{}, fmt.Errorf("%q is not a step: use click, type, select, press, scroll, wait or goto", words[0])
+		return Step{}, fmt.Errorf("%q is not a step: use click, type, select, press, scroll, wait, goto, click-at, screenshot, eval or cdp", words[0])
 	}
 	// The line itself stays out of the message, since it may hold a password.
 	if len(words) != len(form)+1 {
@@ -62,15 +78,20 @@ func Parse(line string) (Step, error) {
 	if len(form) > 0 && strings.TrimSpace(s.Target) == "" {
 		return Step{}, fmt.Errorf("%s needs a target", s.Verb)
 	}
-	return s, nil
+	return s, s.readLive(len(form) > 0 && quoted[1])
 }
 
-// ParseAll reads several steps.
-func ParseAll(lines []string) ([]Step, error) {
+// ParseAll reads several steps that a recipe can keep.
+func ParseAll(lines []string) ([]Step, error) { return parseEach(lines, Parse) }
+
+// ParseAllLive reads several steps of any kind.
+func ParseAllLive(lines []string) ([]Step, error) { return parseEach(lines, ParseLive) }
+
+func parseEach(lines []string, parse func(string) (Step, error)) ([]Step, error) {
 	steps := make([]Step, len(lines))
 	for i, line := range lines {
 		var err error
-		if steps[i], err = Parse(line); err != nil {
+		if steps[i], err = parse(line); err != nil {
 			return nil, fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
@@ -127,7 +148,8 @@ func (s Step) String() string {
 		switch {
 		case i == 2 && s.FromEnv:
 			words[i] = "env:" + words[i]
-		case s.Verb != "press":
+		case i == 1 && s.Number > 0, slices.Contains([]string{"press", "click-at", "cdp"}, s.Verb):
+		default:
 			words[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(words[i]) + `"`
 		}
 	}
@@ -139,6 +161,6 @@ func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads what MarshalText wrote.
 func (s *Step) UnmarshalText(text []byte) (err error) {
-	*s, err = Parse(string(text))
+	*s, err = ParseLive(string(text))
 	return err
 }

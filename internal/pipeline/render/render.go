@@ -59,6 +59,9 @@ func Skill(r *recipe.Recipe, fixtures map[string][]byte) (Files, error) {
 	parts := []string{"scripts/lib/cli.mjs", "scripts/lib/kit.mjs", "scripts/lib/types.mjs", "scripts/lib/inpage.mjs"}
 	for i, action := range r.Actions {
 		add("tests/"+action.Name+".test.mjs", "action.test.mjs", view.Actions[i])
+		if hasPython(r, action) {
+			add(pythonPath(action.Name), "action.py", newPythonView(action))
+		}
 		source, renderErr := Extractor(r, action)
 		if renderErr != nil {
 			return nil, renderErr

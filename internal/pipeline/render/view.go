@@ -25,6 +25,8 @@ type skillView struct {
 	ActionList, LoginCommand, NotesHeading                     string
 	Actions                                                    []actionView
 	Limits                                                     []string
+	// PythonCommands print the JavaScript for a browser tool.
+	PythonCommands []string
 
 	Several, HasLists, HasReads, HasWrites, HasLogin, Printable bool
 }
@@ -66,6 +68,9 @@ func newSkillView(r *recipe.Recipe, fixtures map[string][]byte) (*skillView, err
 		v.HasWrites, v.HasReads = v.HasWrites || a.IsWrite(), v.HasReads || !a.IsWrite()
 		v.HasLists = v.HasLists || (!a.IsWrite() && !a.Single)
 		v.Printable = v.Printable || Printable(a)
+		if hasPython(r, a) {
+			v.PythonCommands = append(v.PythonCommands, strings.Join(append([]string{"python3", pythonPath(a.Name)}, exampleFlags(r, a)...), " "))
+		}
 		if a.Login != nil {
 			v.HasLogin = true
 			v.LoginCommand = "forge profile login NAME " + shellWord(a.Login.URL, "URL")
@@ -79,6 +84,9 @@ func newSkillView(r *recipe.Recipe, fixtures map[string][]byte) (*skillView, err
 	}
 	v.ActionList = list(names...)
 	v.Compatibility = "Needs Node.js 20 or later" + browser + " and network access to " + series(r.Hosts, "and") + "."
+	if v.PythonCommands != nil {
+		v.Compatibility += " Its Python scripts need Python 3.8 or later and a browser tool, and no Node.js."
+	}
 	return v, nil
 }
 
@@ -190,12 +198,16 @@ func Command(r *recipe.Recipe, a *recipe.Action, script string) string {
 	if a.Kind == "choices" || slices.ContainsFunc(r.Actions, func(b *recipe.Action) bool { return b != a && b.Kind != "choices" }) {
 		words = append(words, a.Name)
 	}
+	return strings.Join(append(words, exampleFlags(r, a)...), " ")
+}
+
+func exampleFlags(r *recipe.Recipe, a *recipe.Action) (words []string) {
 	params, _ := Interface(r, a)
 	for _, param := range params {
 		separator := map[bool]string{true: "=", false: " "}[strings.HasPrefix(param.Example, "-")]
 		words = append(words, "--"+param.Name+separator+shellWord(param.Example, "VALUE"))
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 var bareWord = regexp.MustCompile(`^[\w@%+:,./-]+$`)
