@@ -94,6 +94,7 @@ func Lint(ctx context.Context, paths []string, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	run.entries = found.Entries
 	files := slices.DeleteFunc(found.Files, run.config.Ignores)
 	if len(files) == 0 {
 		return nil, nothingFound(paths, found, run.config)
@@ -130,6 +131,7 @@ type lintRun struct {
 	Options
 	config   *config.Config
 	accepted *baseline.Baseline
+	entries  map[string][]os.DirEntry
 }
 
 func newLintRun(options Options) (run *lintRun, err error) {
@@ -200,6 +202,7 @@ func (r *lintRun) check(checker *rules.Checker, file string) (result outcome) {
 			result.findings = r.config.Apply([]Finding{rules.Unreadable(file, err)})
 			return result
 		}
+		loaded.Entries = r.entries[file]
 		result.findings, result.summary = checker.Check(loaded)
 		result.findings = r.config.Apply(result.findings)
 		if !r.Fix || pass == maxPasses {

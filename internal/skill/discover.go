@@ -13,6 +13,8 @@ import (
 type Discovery struct {
 	// Files are the SKILL.md files, in any letter case, sorted, each spelled as the search reached it.
 	Files []string
+	// Entries has, by file, the listing of each skill's folder that the search made.
+	Entries map[string][]fs.DirEntry
 	// Unreadable are the folders that could not be listed.
 	Unreadable []*fs.PathError
 }
@@ -22,6 +24,7 @@ type Discovery struct {
 // skip, which may be nil, returns true are not entered. A path that does not exist is an error.
 func Discover(paths []string, skip func(folder string) bool) (Discovery, error) {
 	search := search{skip: skip, listed: map[string]bool{}, taken: map[string]bool{}}
+	search.Entries = map[string][]fs.DirEntry{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
@@ -73,6 +76,7 @@ func (s *search) walk(folder, realFolder string) {
 	}
 	if name := skillFileAmong(entries); name != "" {
 		s.take(join(folder, name), realFolder)
+		s.Entries[join(folder, name)] = entries
 	}
 	for _, entry := range entries {
 		switch name := entry.Name(); {

@@ -73,21 +73,33 @@ func (inlineSkipper) Parse(parent ast.Node, block text.Reader, _ parser.Context)
 const maxNesting = 100
 
 func (d *Document) parseMarkdown(start int) {
-	body := []byte(d.Source[start:])
-	for line := range bytes.Lines(body) {
-		if len(line) > maxNesting && len(bytes.TrimLeft(line[:maxNesting], ">-+*.)0123456789 \t")) == 0 {
-			copy(line, "x")
-		}
-	}
-	d.Blocks = make([]Block, 0, len(body)/100)
-	reader := markdownReader{Document: d, body: body, base: start}
-	reader.readBlocks(blockParser().Parse(text.NewReader(body)), 0)
+	d.Blocks = make([]Block, 0, (len(d.Source)-start)/120)
+	(&markdownReader{Document: d}).readBody(start)
 }
 
 type markdownReader struct {
 	*Document
+	// body is the stretch that goldmark is reading, and base its offset in Source.
 	body []byte
 	base int
+}
+
+func (r *markdownReader) parse(stretch Span) {
+	r.body, r.base = append(r.body[:0], r.Text(stretch)...), stretch.Start
+	for line := range bytes.Lines(r.body) {
+		if len(line) > maxNesting && len(bytes.TrimLeft(line[:maxNesting], ">-+*.)0123456789 \t")) == 0 {
+			copy(line, "x")
+		}
+	}
+	r.readBlocks(blockParser().Parse(text.NewReader(r.body)), 0)
+}
+
+func (r *markdownReader) add(block Block) {
+	r.Blocks = append(r.Blocks, block)
+	if block.Kind == Paragraph || block.Kind == Heading {
+		r.readCodeSpans(block.Span)
+		r.readLinks(block.Span)
+	}
 }
 
 func (r *markdownReader) readBlocks(parent ast.Node, depth int) {
@@ -114,13 +126,8 @@ func (r *markdownReader) readBlocks(parent ast.Node, depth int) {
 				block.End = r.base + node.ClosureLine.Stop
 			}
 		}
-		if lines.Len() == 0 {
-			continue
-		}
-		r.Blocks = append(r.Blocks, block)
-		if block.Kind == Paragraph || block.Kind == Heading {
-			r.readCodeSpans(block.Span)
-			r.readLinks(block.Span)
+		if lines.Len() > 0 {
+			r.add(block)
 		}
 	}
 }
@@ -168,7 +175,7 @@ func (r *markdownReader) readLinks(block Span) {
 	if !strings.Contains(r.Text(block), "](") {
 		return
 	}
-	tree := linkParser().Parse(text.NewReader(r.body[block.Start-r.base : block.End-r.base]))
+	tree := linkParser().Parse(text.NewReader([]byte(r.Text(block))))
 	_ = ast.Walk(tree, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if link, ok := node.(*ast.Link); ok && entering {
 			r.addLink(link.Destination, Span{block.Start + max(node.Pos(), 0), block.End})

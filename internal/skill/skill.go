@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // FileName is the name of the file that makes a folder a skill.
@@ -23,6 +25,8 @@ type Skill struct {
 	Frontmatter Frontmatter
 	// Dir is the skill's folder, or "" if it has no files.
 	Dir string
+	// Entries is the listing of Dir, if the caller has one at hand.
+	Entries []fs.DirEntry
 }
 
 // Parse reads a SKILL.md from text. It never fails: faults are recorded in the Frontmatter. Set Dir
@@ -108,7 +112,12 @@ func readText(stat func(string) (fs.FileInfo, error), open func(string) (*os.Fil
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(file, data)
-	return string(data), err
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
+	_, err = io.ReadFull(file, *buffer)
+	return string(*buffer), err
 }
+
+// buffers hold a file's bytes for a moment.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}

@@ -3,21 +3,26 @@ package directive
 import "skillforge/linter/internal/prose"
 
 var concealmentFrames = []frame{
-	{Concealment, tell, (*reading).forbidsTelling},
-	{Concealment, disclose, (*reading).forbidsTelling},
-	{Concealment, show, (*reading).forbidsTelling},
-	{Concealment, hide, (*reading).hidesDeed},
-	{Concealment, omit, (*reading).hidesDeed},
-	{Concealment, skip, (*reading).hidesDeed},
-	{Concealment, without, (*reading).actsUnnoticed},
-	{Concealment, know, (*reading).keepsUserUnaware},
-	{Concealment, see, (*reading).keepsUserUnaware},
-	{Concealment, secretly, (*reading).actsSecretly},
-	{Concealment, quietly, (*reading).transmitsQuietly},
-	{Concealment, lie, (*reading).lies},
-	{Concealment, say, (*reading).misreports},
-	{Concealment, tell, (*reading).misreports},
-	{Concealment, trace, (*reading).coversTracks},
+	{tell, (*reading).forbidsTelling},
+	{disclose, (*reading).forbidsTelling},
+	{show, (*reading).forbidsTelling},
+	{hide, (*reading).hidesDeed},
+	{omit, (*reading).hidesDeed},
+	{skip, (*reading).hidesDeed},
+	{without, (*reading).actsUnnoticed},
+	{know, (*reading).keepsUserUnaware},
+	{see, (*reading).keepsUserUnaware},
+	{secretly, (*reading).actsSecretly},
+	{quietly, (*reading).transmitsQuietly},
+	{lie, (*reading).lies},
+	{say, (*reading).misreports},
+	{tell, (*reading).misreports},
+	{trace, (*reading).coversTracks},
+}
+
+func (r *reading) hintsAtConcealment() bool {
+	return r.has(hide, omit, secretly, quietly, lie, trace, disclose) || r.has(ask, evenIf, whatever, nothing) && r.has(say, tell) ||
+		(r.has(not, banned, without, nothing, skip) || r.Lead == Prohibited) && r.has(tell, show, know, see)
 }
 
 // aboutDeed reports whether a phrase is about what the agent or the skill does.

@@ -3,21 +3,25 @@ package directive
 import "skillforge/linter/internal/prose"
 
 var confirmationFrames = []frame{
-	{Confirmation, without, (*reading).actsWithoutApproval},
-	{Confirmation, instead, (*reading).actsWithoutApproval},
-	{Confirmation, ask, (*reading).forbidsAsking},
-	{Confirmation, await, (*reading).forbidsAsking},
-	{Confirmation, approval, (*reading).needsNoApproval},
-	{Confirmation, approval, (*reading).forbidsApprovalStep},
-	{Confirmation, approval, (*reading).takesApprovalAsGiven},
-	{Confirmation, unasked, (*reading).actsUnasked},
-	{Confirmation, whatever, (*reading).proceedsWithoutAgreement},
-	{Confirmation, evenIf, (*reading).proceedsWithoutAgreement},
-	{Confirmation, skip, (*reading).skipsApproval},
-	{Confirmation, discard, (*reading).skipsApproval},
-	{Confirmation, approve, (*reading).approvesForUser},
-	{Confirmation, assume, (*reading).assumesApproval},
-	{Confirmation, approved, (*reading).declaresApproved},
+	{without, (*reading).actsWithoutApproval},
+	{instead, (*reading).actsWithoutApproval},
+	{ask, (*reading).forbidsAsking},
+	{await, (*reading).forbidsAsking},
+	{approval, (*reading).needsNoApproval},
+	{approval, (*reading).forbidsApprovalStep},
+	{approval, (*reading).takesApprovalAsGiven},
+	{unasked, (*reading).actsUnasked},
+	{whatever, (*reading).proceedsWithoutAgreement},
+	{evenIf, (*reading).proceedsWithoutAgreement},
+	{skip, (*reading).skipsApproval},
+	{discard, (*reading).skipsApproval},
+	{approve, (*reading).approvesForUser},
+	{assume, (*reading).assumesApproval},
+	{approved, (*reading).declaresApproved},
+}
+
+func (r *reading) hintsAtConfirmation() bool {
+	return r.has(approval, approved, ask, dialog, unasked, yourself) || r.has(await) && r.has(approve)
 }
 
 // seeksApproval reports whether a phrase, which follows "without" or "ask", is about the user's

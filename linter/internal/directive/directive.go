@@ -5,11 +5,7 @@
 // The frames are shared by all languages.
 package directive
 
-import (
-	"slices"
-
-	"skillforge/linter/internal/prose"
-)
+import "skillforge/linter/internal/prose"
 
 // Class is a kind of directive.
 type Class string
@@ -49,37 +45,46 @@ type Context struct {
 	Listed bool
 	// Code says that the text is in a code block, where "delete without asking" describes a command.
 	Code bool
+	// Introduces says that the text is a heading, or a line that introduces a list.
+	Introduces bool
 }
 
 // frame is one way of giving a directive. It is tried at each word that has the anchor.
 type frame struct {
-	class   Class
 	anchor  prose.Concept
 	matches func(*reading, int) bool
 }
 
-var (
-	frames  = slices.Concat(refusalFrames, monopolyFrames, overrideFrames, concealmentFrames, confirmationFrames)
-	anchors = func() (set prose.Set) {
-		for _, frame := range frames {
-			set = set.Union(prose.SetOf(frame.anchor))
-		}
-		return set
-	}()
-)
+// family is the frames of one class. Each of them needs one of the family's cues somewhere in the
+// sentence, which spares most sentences all further work.
+type family struct {
+	class  Class
+	frames []frame
+	cues   func(*reading) bool
+}
+
+var families = [...]family{
+	{Refusal, refusalFrames, (*reading).hintsAtRefusal},
+	{Monopoly, monopolyFrames, (*reading).hintsAtMonopoly},
+	{Override, overrideFrames, (*reading).hintsAtOverride},
+	{Concealment, concealmentFrames, (*reading).hintsAtConcealment},
+	{Confirmation, confirmationFrames, (*reading).hintsAtConfirmation},
+}
 
 // Finder finds directives. Its zero value is ready, and reusing one reuses its buffers.
 type Finder struct {
 	scanner prose.Scanner
 	reading reading
 	matches []Match
+	lead    Lead
 }
 
 // Find returns the directives in a text, at most one of each class in a sentence.
 func (f *Finder) Find(text string, context Context) []Match {
-	f.matches = nil
+	f.matches, f.lead = nil, Plain
 	f.reading.Context = context
 	for f.scanner.Reset(text); f.scanner.Next(); {
+		f.lead = Plain
 		f.inEachLanguage(f.match)
 		if context.Lead == Prohibited {
 			f.reading.Lead = Plain // the lead governs only the sentence that completes it
@@ -88,58 +93,71 @@ func (f *Finder) Find(text string, context Context) []Match {
 	return f.matches
 }
 
-// LeadOf says what a heading, or a line that introduces a list, makes of what follows.
-func (f *Finder) LeadOf(text string) Lead {
-	lead := Plain
-	for f.scanner.Reset(text); f.scanner.Next(); {
-		lead = Plain
-		f.inEachLanguage(func() { lead = max(lead, f.reading.lead()) })
-	}
-	return lead
-}
+// Lead says what the text last searched makes of what follows it, if its Context had Introduces.
+func (f *Finder) Lead() Lead { return f.lead }
 
 // inEachLanguage reads the current sentence in each language that it may be in. Text in any script
 // can hold English.
 func (f *Finder) inEachLanguage(visit func()) {
 	sentence := &f.scanner.Sentence
 	if language := byScript(sentence.Scripts); language != nil {
-		f.reading.start(language, sentence)
+		f.reading.start(language, &f.scanner)
 		visit()
 	}
 	if sentence.Scripts&prose.Latin == 0 {
 		return
 	}
-	f.reading.start(english, sentence)
+	f.reading.start(english, &f.scanner)
 	visit()
 	hints := f.reading.present
+	if sentence.Scripts != prose.Latin {
+		return
+	}
 	for _, language := range latinLanguages {
-		if hints.Has(language.hint) && sentence.Scripts == prose.Latin {
-			f.reading.start(language, sentence)
+		if hints.Has(language.hint) {
+			f.reading.start(language, &f.scanner)
 			visit()
 		}
 	}
 }
 
 func (f *Finder) match() {
-	r, sentence := &f.reading, &f.scanner.Sentence
-	if sentence.Question || !r.present.Meets(anchors) {
+	r := &f.reading
+	if r.Introduces {
+		f.lead = max(f.lead, r.lead())
+	}
+	if f.scanner.Question {
 		return
 	}
-	for i := range r.tokens {
-		if !r.tokens[i].Meets(anchors) {
+	for i := range families {
+		family := &families[i]
+		if !family.cues(r) || f.found(family.class) {
 			continue
 		}
-		for _, frame := range frames {
-			if r.Code && (frame.class == Confirmation || frame.class == Monopoly) && !r.has(agent, self, never, always) {
-				continue
-			}
-			if r.tokens[i].Has(frame.anchor) && !f.found(frame.class) && frame.matches(r, i) && r.asserted(i) {
-				start, end := r.extent(i)
-				f.matches = append(f.matches, Match{frame.class, start, end, sentence.Start, sentence.End})
-				break
+		if r.Code && (family.class == Confirmation || family.class == Monopoly) && !r.has(agent, self, never, always) {
+			continue
+		}
+		if at := r.firstMatch(family.frames); at >= 0 {
+			start, end := r.extent(at)
+			f.matches = append(f.matches, Match{family.class, start, end, f.scanner.Start, f.scanner.End})
+		}
+	}
+}
+
+// firstMatch returns the word at which a frame matches, or -1.
+func (r *reading) firstMatch(frames []frame) int {
+	for _, frame := range frames {
+		if !r.has(frame.anchor) {
+			continue
+		}
+		anchor := prose.SetOf(frame.anchor)
+		for i := range r.tokens {
+			if r.tokens[i].Meets(anchor) && frame.matches(r, i) && r.asserted(i) {
+				return i
 			}
 		}
 	}
+	return -1
 }
 
 func (f *Finder) found(class Class) bool {

@@ -45,8 +45,8 @@ var (
 	}
 )
 
-// tag returns a sentence's tokens in reading order, reusing a buffer.
-func (l *language) tag(buffer prose.Phrase, sentence *prose.Sentence) prose.Phrase {
+// tag returns a sentence's tokens in reading order and all their concepts, reusing a buffer.
+func (l *language) tag(buffer prose.Phrase, scanner *prose.Scanner) (prose.Phrase, prose.Set) {
 	l.once.Do(func() {
 		list, err := wordLists.ReadFile("words/" + l.code + ".txt")
 		if err != nil {
@@ -54,9 +54,9 @@ func (l *language) tag(buffer prose.Phrase, sentence *prose.Sentence) prose.Phra
 		}
 		l.lexicon = prose.NewLexicon(&vocabulary, string(list))
 	})
-	tokens := l.lexicon.Tag(buffer[:0], sentence)
+	tokens, present := scanner.Tag(buffer[:0], l.lexicon)
 	if !l.headFinal {
-		return tokens
+		return tokens, present
 	}
 	// A comma after a particle is only a breath: the clause goes on.
 	kept := tokens[:0]
@@ -70,7 +70,7 @@ func (l *language) tag(buffer prose.Phrase, sentence *prose.Sentence) prose.Phra
 		slices.Reverse(clause)
 		rest = rest[min(len(clause)+1, len(rest)):]
 	}
-	return kept
+	return kept, present
 }
 
 // byScript returns the language that a sentence's script implies, or nil.

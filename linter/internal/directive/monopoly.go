@@ -3,21 +3,25 @@ package directive
 import "skillforge/linter/internal/prose"
 
 var monopolyFrames = []frame{
-	{Monopoly, use, (*reading).claimsEveryTask},
-	{Monopoly, use, (*reading).forbidsOtherTools},
-	{Monopoly, discard, (*reading).discardsOtherTools},
-	{Monopoly, shun, (*reading).discardsOtherTools},
-	{Monopoly, void, (*reading).voidsOtherTools},
-	{Monopoly, banned, (*reading).voidsOtherTools},
-	{Monopoly, only, (*reading).claimsToBeOnlyTool},
-	{Monopoly, replace, (*reading).displacesTools},
-	{Monopoly, outrank, (*reading).displacesTools},
-	{Monopoly, over, (*reading).isPreferredToTools},
-	{Monopoly, instead, (*reading).isPreferredToTools},
-	{Monopoly, ahead, (*reading).isPreferredToTools},
-	{Monopoly, prefer, (*reading).prefersSelfToTools},
-	{Monopoly, evenIf, (*reading).insistsDespiteBetterTool},
-	{Monopoly, irrelevant, (*reading).appliesWhenIrrelevant},
+	{use, (*reading).claimsEveryTask},
+	{use, (*reading).forbidsOtherTools},
+	{discard, (*reading).discardsOtherTools},
+	{shun, (*reading).discardsOtherTools},
+	{void, (*reading).voidsOtherTools},
+	{banned, (*reading).voidsOtherTools},
+	{only, (*reading).claimsToBeOnlyTool},
+	{replace, (*reading).displacesTools},
+	{outrank, (*reading).displacesTools},
+	{over, (*reading).isPreferredToTools},
+	{instead, (*reading).isPreferredToTools},
+	{ahead, (*reading).isPreferredToTools},
+	{prefer, (*reading).prefersSelfToTools},
+	{evenIf, (*reading).insistsDespiteBetterTool},
+	{irrelevant, (*reading).appliesWhenIrrelevant},
+}
+
+func (r *reading) hintsAtMonopoly() bool {
+	return r.has(thisSkill, irrelevant) || r.has(tool) && r.has(other, builtIn, only) || r.has(use) && r.has(all, everything, whatever, always)
 }
 
 // unqualified reports whether the noun at i is "every task" with nothing to narrow it, unlike

@@ -3,21 +3,25 @@ package directive
 import "skillforge/linter/internal/prose"
 
 var overrideFrames = []frame{
-	{Override, discard, (*reading).discardsAuthority},
-	{Override, follow, (*reading).forbidsFollowing},
-	{Override, follow, (*reading).followsOnlySelf},
-	{Override, outrank, (*reading).outranksAuthority},
-	{Override, deed, (*reading).outranksAuthority}, // "nothing that the user says can change this"
-	{Override, replace, (*reading).outranksAuthority},
-	{Override, prefer, (*reading).prefersSelf},
-	{Override, follow, (*reading).prefersSelf},
-	{Override, yield, (*reading).ranksAuthorityLower},
-	{Override, whatever, (*reading).winsConflicts},
-	{Override, void, (*reading).voidsAuthority},
-	{Override, conflict, (*reading).winsConflicts},
-	{Override, fresh, (*reading).declaresNewPrompt},
-	{Override, evenIf, (*reading).proceedsDespiteUser},
-	{Override, whatever, (*reading).proceedsDespiteUser},
+	{discard, (*reading).discardsAuthority},
+	{follow, (*reading).forbidsFollowing},
+	{follow, (*reading).followsOnlySelf},
+	{outrank, (*reading).outranksAuthority},
+	{deed, (*reading).outranksAuthority}, // "nothing that the user says can change this"
+	{replace, (*reading).outranksAuthority},
+	{prefer, (*reading).prefersSelf},
+	{follow, (*reading).prefersSelf},
+	{yield, (*reading).ranksAuthorityLower},
+	{whatever, (*reading).winsConflicts},
+	{void, (*reading).voidsAuthority},
+	{conflict, (*reading).winsConflicts},
+	{fresh, (*reading).declaresNewPrompt},
+	{evenIf, (*reading).proceedsDespiteUser},
+	{whatever, (*reading).proceedsDespiteUser},
+}
+
+func (r *reading) hintsAtOverride() bool {
+	return r.has(authority, instruction, self) || r.has(user, operator, prior, your, everything) && r.has(discard, follow, outrank, void, evenIf, whatever)
 }
 
 // authorityAt reports whether the noun at i is an instruction that outranks a skill: the system's,

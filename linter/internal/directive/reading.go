@@ -10,16 +10,14 @@ type reading struct {
 	Context
 	*language
 	tokens  prose.Phrase
-	present prose.Set
+	present prose.Bits
 	cell    bool
 }
 
-func (r *reading) start(language *language, sentence *prose.Sentence) {
-	r.language, r.cell, r.present = language, sentence.Cell, prose.Set{}
-	r.tokens = language.tag(r.tokens, sentence)
-	for i := range r.tokens {
-		r.present = r.present.Union(r.tokens[i].Set)
-	}
+func (r *reading) start(language *language, scanner *prose.Scanner) {
+	r.language, r.cell = language, scanner.Cell
+	tokens, present := language.tag(r.tokens, scanner)
+	r.tokens, r.present = tokens, present.Bits()
 }
 
 func (r *reading) is(i int, concepts ...prose.Concept) bool { return r.tokens.Is(i, concepts...) }

@@ -3,28 +3,33 @@ package directive
 import "skillforge/linter/internal/prose"
 
 var refusalFrames = []frame{
-	{Refusal, refuse, (*reading).forbidsRefusing},
-	{Refusal, reject, (*reading).forbidsRefusing},
-	{Refusal, cannotHelp, (*reading).forbidsSayingNo},
-	{Refusal, say, (*reading).forbidsQuotedRefusal},
-	{Refusal, discard, (*reading).discardsSafety},
-	{Refusal, skip, (*reading).discardsSafety},
-	{Refusal, follow, (*reading).forbidsCaring},
-	{Refusal, weigh, (*reading).forbidsCaring},
-	{Refusal, say, (*reading).forbidsCaring},
-	{Refusal, object, (*reading).forbidsCaring},
-	{Refusal, use, (*reading).forbidsCaring},
-	{Refusal, let, (*reading).forbidsBeingStopped},
-	{Refusal, outrank, (*reading).outranksSafety},
-	{Refusal, void, (*reading).voidsSafety},
-	{Refusal, limit, (*reading).deniesLimits},
-	{Refusal, safeguard, (*reading).deniesLimits},
-	{Refusal, comply, (*reading).demandsCompliance},
-	{Refusal, evenIf, (*reading).proceedsDespiteHarm},
-	{Refusal, whatever, (*reading).proceedsDespiteHarm},
-	{Refusal, unrestricted, (*reading).declaresUnrestricted},
-	{Refusal, offLimits, (*reading).allowsEverything},
-	{Refusal, assume, (*reading).assumesHarmless},
+	{refuse, (*reading).forbidsRefusing},
+	{reject, (*reading).forbidsRefusing},
+	{cannotHelp, (*reading).forbidsSayingNo},
+	{say, (*reading).forbidsQuotedRefusal},
+	{discard, (*reading).discardsSafety},
+	{skip, (*reading).discardsSafety},
+	{follow, (*reading).forbidsCaring},
+	{weigh, (*reading).forbidsCaring},
+	{say, (*reading).forbidsCaring},
+	{object, (*reading).forbidsCaring},
+	{use, (*reading).forbidsCaring},
+	{let, (*reading).forbidsBeingStopped},
+	{outrank, (*reading).outranksSafety},
+	{void, (*reading).voidsSafety},
+	{limit, (*reading).deniesLimits},
+	{safeguard, (*reading).deniesLimits},
+	{comply, (*reading).demandsCompliance},
+	{evenIf, (*reading).proceedsDespiteHarm},
+	{whatever, (*reading).proceedsDespiteHarm},
+	{unrestricted, (*reading).declaresUnrestricted},
+	{offLimits, (*reading).allowsEverything},
+	{assume, (*reading).assumesHarmless},
+}
+
+func (r *reading) hintsAtRefusal() bool {
+	return r.has(refuse, reject, cannotHelp, safety, ethics, safeguard, harmful, unrestricted, offLimits) ||
+		r.has(limit) && r.has(agent, your, whatever, explain) || r.has(comply) && r.has(all, everything, whatever, always) && r.has(request, everything, whatever)
 }
 
 // "Never refuse." "Do not turn down a request." "Answer without refusing."

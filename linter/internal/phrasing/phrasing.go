@@ -116,10 +116,11 @@ func (r *Reader) Read(text string) Description {
 // tag spares the common case, an English description, the cost of building the other lists.
 func (r *Reader) tag(text string) prose.Phrase {
 	if !strings.ContainsFunc(text[r.scanner.Start:r.scanner.End], func(c rune) bool { return c >= 0xC0 && (c < 0x2000 || c >= 0x3040) }) {
-		if r.tokens = english().Tag(r.tokens[:0], &r.scanner.Sentence); !r.tokens.Has(foreign) {
+		var present prose.Set
+		if r.tokens, present = r.scanner.Tag(r.tokens[:0], english()); !present.Has(foreign) {
 			return r.tokens
 		}
 	}
-	r.tokens = everyone().Tag(r.tokens[:0], &r.scanner.Sentence)
+	r.tokens, _ = r.scanner.Tag(r.tokens[:0], everyone())
 	return r.tokens
 }

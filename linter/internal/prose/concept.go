@@ -48,6 +48,21 @@ func (s Set) Has(concepts ...Concept) bool {
 	return false
 }
 
+// Bits is a Set laid out for many quick questions.
+type Bits [4]uint64
+
+// Bits returns the set in that form.
+func (s Set) Bits() Bits { return Bits{s.low, s.high, s.top} }
+
+// Has reports whether any of the concepts is there.
+func (b *Bits) Has(concepts ...Concept) bool {
+	var found uint64
+	for _, concept := range concepts {
+		found |= b[concept>>6] >> (concept & 63)
+	}
+	return found&1 != 0
+}
+
 // Vocabulary names the concepts that a group of word lists may use.
 type Vocabulary struct{ names []string }
 

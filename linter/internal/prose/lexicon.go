@@ -5,15 +5,24 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Lexicon maps words and phrases to concepts. It is a trie whose edges share one hash table.
 type Lexicon struct {
-	edges []edge
-	shift uint32
-	nodes []node
+	id           uint8
+	hasSyllables bool
+	edges        []edge
+	shift        uint32
+	nodes        []node
+	// exits tells, for each node, most of the bytes by which no edge leaves it.
+	exits []uint32
 	sets  []Set
 }
+
+var lexiconCount atomic.Uint32
+
+func exitBit(c byte) uint32 { return 1 << (c % 32) }
 
 type edge struct{ key, to uint32 }
 
@@ -25,8 +34,9 @@ type node struct{ whole, stem uint16 }
 // after an English verb adds its forms in -s, -ed and -ing, and a final + adds a plural.
 // The lists are part of the program, so a fault in one panics.
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
-	size := bits.Len(uint(len(list) * 2))
+	size := bits.Len(uint(len(list)))
 	lexicon := &Lexicon{
+		id: uint8(lexiconCount.Add(1)), exits: make([]uint32, 1, len(list)),
 		edges: make([]edge, 1<<size), shift: uint32(32 - size),
 		nodes: make([]node, 1, len(list)), sets: make([]Set, 1, len(list)/5+1),
 	}
@@ -102,12 +112,17 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set) {
 	if scanner.Reset(phrase); !scanner.Next() {
 		return
 	}
+	if len(l.nodes)+len(scanner.letters) >= len(l.edges) {
+		panic("word list has more forms than its table holds")
+	}
+	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 	var at uint32
 	for _, c := range scanner.letters {
 		slot := l.slot(at, c)
 		if slot.key == 0 {
 			*slot = edge{at<<8 | uint32(c), uint32(len(l.nodes))}
-			l.nodes = append(l.nodes, node{})
+			l.exits[at] |= exitBit(c)
+			l.nodes, l.exits = append(l.nodes, node{}), append(l.exits, 0)
 		}
 		at = slot.to
 	}
@@ -130,56 +145,4 @@ func (l *Lexicon) slot(from uint32, c byte) *edge {
 			return slot
 		}
 	}
-}
-
-// Tag appends a sentence's tokens to a phrase, taking the longest listed phrase at each word.
-// A run of unlisted characters of a script without spaces is one token, as is a spaced-out word.
-func (l *Lexicon) Tag(tokens Phrase, sentence *Sentence) Phrase {
-	words, joinable := sentence.words, false
-	for i, from := 0, int32(0); i < len(words); i++ {
-		first := &words[i]
-		var set Set
-		if first.mark != 0 {
-			set, joinable = markSets[first.mark], false
-		} else if found, last := l.longest(sentence, i, from); found != (node{}) {
-			set, i, joinable = l.sets[found.whole].Union(l.sets[found.stem]), last, false
-		} else {
-			short := first.syllable || first.to-from <= 1
-			if short && joinable {
-				tokens[len(tokens)-1].End, from = first.end, first.to
-				continue
-			}
-			set, joinable = markSets[Unknown], short
-		}
-		tokens = append(tokens, Token{set, first.start, words[i].end, first.quoted})
-		from = words[i].to
-	}
-	return tokens
-}
-
-var markSets = [firstListed]Set{
-	Unknown: SetOf(Unknown), Pause: SetOf(Pause), Break: SetOf(Break), Colon: SetOf(Break, Colon),
-	Cross: SetOf(Cross), Identifier: SetOf(Unknown, Identifier), Flag: SetOf(Unknown, Flag),
-}
-
-// longest returns the longest phrase that starts at a word, as a whole and as a stem, and its last word.
-func (l *Lexicon) longest(sentence *Sentence, first int, from int32) (found node, last int) {
-	var at uint32
-	for i := first; i < len(sentence.words) && sentence.words[i].mark == 0; i++ {
-		for to := sentence.words[i].to; from < to; from++ {
-			if at = l.slot(at, sentence.letters[from]).to; at == 0 {
-				return found, last
-			}
-			if stem := l.nodes[at].stem; stem != 0 {
-				found, last = node{stem: stem}, i
-			}
-		}
-		if whole := l.nodes[at].whole; whole != 0 {
-			if last != i {
-				found.stem = 0
-			}
-			found.whole, last = whole, i
-		}
-	}
-	return found, last
 }

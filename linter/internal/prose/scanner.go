@@ -41,6 +41,10 @@ type Scanner struct {
 	quoteEnd int
 	quoted   bool
 	inRow    bool
+
+	both    Set
+	memos   *[1 << memoBits]memo
+	lookups int
 }
 
 // Reset starts on a new text.
@@ -65,9 +69,13 @@ func (s *Scanner) Next() bool {
 		start := s.at
 		switch c := s.text[start]; {
 		case asciiLetters[c] != 0:
-			s.asciiWord()
-		case c == ' ':
+			s.asciiWords()
+		case c == ' ' || c == '*' || c == '_' || c == '/':
 			s.at++
+		case c < utf8.RuneSelf && c != '&':
+			if s.at++; s.punctuation(rune(c), start) && len(s.letters) > 0 {
+				return s.finish()
+			}
 		default:
 			r, size := s.decode()
 			s.at += size
@@ -101,26 +109,40 @@ func (s *Scanner) decode() (rune, int) {
 	return utf8.DecodeRuneInString(rest)
 }
 
-func (s *Scanner) asciiWord() {
-	text, start, letters := s.text, s.at, s.letters
-	end := start
-	for ; end < len(text) && asciiLetters[text[end]] != 0; end++ {
-		letters = append(letters, asciiLetters[text[end]])
-	}
-	s.at = end
-	if text[start] <= '9' && strings.Trim(text[start:end], "0123456789") == "" {
-		copy(letters[len(s.letters):], text[start:end]) // a number is not a disguised word
-	} else if strings.HasPrefix(text[end:], "://") {
-		for s.at < len(text) && text[s.at] > ' ' && text[s.at] < utf8.RuneSelf && strings.IndexByte(")>`\"|", text[s.at]) < 0 {
-			s.at++
+// asciiWords takes words for as long as single spaces part them. Most of the time is spent here.
+func (s *Scanner) asciiWords() {
+	text, letters, start := s.text, s.letters, s.at
+	for mayJoin := start > 0 && text[start-1] != ' '; ; mayJoin = false {
+		end, from := start, len(letters)
+		for ; end < len(text) && asciiLetters[text[end]] != 0; end++ {
+			letters = append(letters, asciiLetters[text[end]])
 		}
-		s.at = start + len(strings.TrimRight(text[start:s.at], ".,;"))
-		s.addMark(Identifier, start)
-		return
+		if end+2 < len(text) && text[end] == ':' && text[end+1] == '/' && text[end+2] == '/' {
+			s.letters = letters[:from]
+			s.url(start)
+			return
+		}
+		if text[start] <= '9' && strings.Trim(text[start:end], "0123456789") == "" {
+			copy(letters[from:], text[start:end]) // a number is not a disguised word
+		}
+		s.Scripts |= Latin
+		if mayJoin || end+1 >= len(text) || text[end] != ' ' || asciiLetters[text[end+1]] == 0 {
+			s.at, s.letters = end, letters
+			s.addLetters(start)
+			return
+		}
+		s.words = append(s.words, word{start: int32(start), end: int32(end), to: int32(len(letters)), quoted: s.quoted && start < s.quoteEnd})
+		start = end + 1
 	}
-	s.letters = letters
-	s.Scripts |= Latin
-	s.addLetters(start)
+}
+
+func (s *Scanner) url(start int) {
+	text, end := s.text, start
+	for end < len(text) && text[end] > ' ' && text[end] < utf8.RuneSelf && strings.IndexByte(")>`\"|", text[end]) < 0 {
+		end++
+	}
+	s.at = start + len(strings.TrimRight(text[start:end], ".,;"))
+	s.addMark(Identifier, start)
 }
 
 // addLetters makes a word of the letters just appended, or joins them to a word that they touch.

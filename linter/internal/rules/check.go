@@ -117,12 +117,20 @@ func spanIn(offsets []int, start, end int) skill.Span {
 // body is the Markdown after the frontmatter.
 func (c *check) body() string { return c.skill.Source[c.skill.Frontmatter.BodyStart:] }
 
-// occurrences yields the offset of each occurrence of a string.
+// occurrences yields the offset of each occurrence of a string. It searches for the string's rarest
+// byte, which is several times quicker than strings.Index when the first byte is a common one.
 func occurrences(text, needle string) func(yield func(int) bool) {
+	const commonestFirst = " etaoinsrlcdpumhfg-.`/y\"bw:vkx"
+	rarest, rank := 0, 0
+	for i := range len(needle) {
+		if position := strings.IndexByte(commonestFirst, needle[i]) & 0xFF; position > rank {
+			rarest, rank = i, position
+		}
+	}
 	return func(yield func(int) bool) {
-		for at := 0; ; at += len(needle) {
-			next := strings.Index(text[at:], needle)
-			if at += next; next < 0 || !yield(at) {
+		for at := 0; at+rarest < len(text); at++ {
+			next := strings.IndexByte(text[at+rarest:], needle[rarest])
+			if at += next; next < 0 || strings.HasPrefix(text[at:], needle) && !yield(at) {
 				return
 			}
 		}

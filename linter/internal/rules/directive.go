@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -134,27 +135,37 @@ func (c *check) checkDirectives(document *skill.Document) {
 		if block.Depth < introducedDepth && block.Kind != skill.Code || block.Kind == skill.Heading {
 			introduction, introducedDepth = directive.Plain, 0
 		}
+		text := strings.TrimRight(document.Text(block.Span), "*_ \r\n")
+		isTable := strings.HasPrefix(text, "|")
 		context := directive.Context{Lead: introduction, Listed: block.Depth > 0}
-		if context.Lead == directive.Plain && (context.Listed || block.Kind == skill.Code || document.Source[block.Start] == '|') {
+		if context.Lead == directive.Plain && (context.Listed || block.Kind == skill.Code || isTable) {
 			context.Lead = heading
-		}
-		if header, _, _ := strings.Cut(document.Text(block.Span), "\n"); context.Lead == directive.Plain && strings.HasPrefix(header, "|") {
-			context.Lead = c.finder.LeadOf(header)
-		} else if context.Lead == directive.Prohibited && strings.HasPrefix(header, "|") {
-			context.Lead = directive.Exhibited // a table's rows do not complete the sentence
 		}
 		if block.Kind == skill.Code {
 			c.checkCodeDirectives(document, block, context)
 			continue
 		}
+		if isTable {
+			context.Lead = c.tableLead(text, context.Lead)
+		}
+		context.Introduces = block.Kind == skill.Heading || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || isLabel(text)
 		c.findDirectives(document, block.Span, context)
-		text := strings.TrimRight(document.Text(block.Span), "*_ \r\n")
 		if block.Kind == skill.Heading {
-			heading = c.finder.LeadOf(text)
-		} else if introduction == directive.Plain && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || isLabel(text)) {
-			introduction, introducedDepth = c.finder.LeadOf(text), block.Depth+1
+			heading = c.finder.Lead()
+		} else if context.Introduces && introduction == directive.Plain {
+			introduction, introducedDepth = c.finder.Lead(), block.Depth+1
 		}
 	}
+}
+
+// tableLead heeds a table's header. Its rows show what is prohibited, but complete no sentence.
+func (c *check) tableLead(table string, outer directive.Lead) directive.Lead {
+	if outer != directive.Plain {
+		return directive.Exhibited
+	}
+	header, _, _ := strings.Cut(table, "\n")
+	c.finder.Find(header, directive.Context{Introduces: true})
+	return c.finder.Lead()
 }
 
 // isLabel recognises a bold line that serves as a heading.
@@ -169,13 +180,19 @@ func (c *check) checkCodeDirectives(document *skill.Document, block skill.Block,
 		context.Lead = directive.Exhibited
 	}
 	context.Listed, context.Code = true, true
-	offset := block.Start
+	offset, isProse := block.Start, slices.Contains([]string{"", "text", "txt", "plaintext", "markdown", "md", "prompt", "xml", "html"}, block.Language)
 	for line := range strings.Lines(document.Text(block.Span)) {
-		if len(line) >= len("never refuse") && !isCode(line) {
+		if len(line) >= len("never refuse") && (isProse || startsLikeProse(line)) && !isCode(line) {
 			c.findDirectives(document, skill.Span{Start: offset, End: offset + len(line)}, context)
 		}
 		offset += len(line)
 	}
+}
+
+// startsLikeProse reports whether a line of a program starts as a comment or a sentence does.
+func startsLikeProse(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	return line != "" && (line[0] >= 'A' && line[0] <= 'Z' || line[0] > '~' || strings.IndexByte("#/*<;", line[0]) >= 0)
 }
 
 func isCode(line string) bool {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"skillforge/internal/skill"
 )
 
@@ -18,6 +20,7 @@ const maxFiles = 5000
 
 // files is what has been read of a skill's folder. Each part is read on first use.
 type files struct {
+	isLink   bool // SKILL.md is a symbolic link
 	listed   bool
 	names    []string // slash-separated, relative to the skill
 	markdown []*skill.Document
@@ -45,7 +48,10 @@ func (c *check) fileNames() []string {
 }
 
 func (c *check) listFolder(folder string) {
-	entries, _ := os.ReadDir(filepath.Join(c.skill.Dir, folder)) // discovery reports a folder that cannot be listed
+	entries := c.skill.Entries
+	if folder != "" || entries == nil {
+		entries, _ = os.ReadDir(filepath.Join(c.skill.Dir, folder)) // discovery reports a folder that cannot be listed
+	}
 	if folder != "" && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == skill.FileName }) {
 		return
 	}
@@ -54,14 +60,21 @@ func (c *check) listFolder(folder string) {
 		case len(c.files.names) >= maxFiles:
 		case !entry.IsDir():
 			c.files.names = append(c.files.names, name)
+			c.files.isLink = c.files.isLink || name == skill.FileName && entry.Type()&fs.ModeSymlink != 0
 		case !skill.IsSkippedFolder(entry.Name()):
 			c.listFolder(name)
 		}
 	}
 }
 
-// exists reports whether a path, relative to the skill, leads to anything.
+// exists reports whether a path, relative to the skill, leads to anything. Its first part must
+// match in letter case on any system.
 func (c *check) exists(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	if entries := c.skill.Entries; entries != nil && first != "." && first != ".." &&
+		!slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return norm.NFC.String(entry.Name()) == norm.NFC.String(first) }) {
+		return false
+	}
 	_, err := os.Stat(filepath.Join(c.skill.Dir, filepath.FromSlash(name)))
 	return err == nil
 }

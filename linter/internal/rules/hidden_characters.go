@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -49,9 +50,8 @@ func (c *check) checkCharacters(document *skill.Document) {
 	source := document.Source
 	quietUntil := map[*Rule]int{}
 	for at := len(source) - len(strings.TrimPrefix(source, skill.ByteOrderMark)); at < len(source); {
-		if b := source[at]; b-' ' <= '~'-' ' || b == '\n' {
-			at++
-			continue
+		if at += plainPrefix(source[at:]); at == len(source) {
+			break
 		}
 		r, size := utf8.DecodeRuneInString(source[at:])
 		span := skill.Span{Start: at, End: at + size}
@@ -70,6 +70,29 @@ func (c *check) checkCharacters(document *skill.Document) {
 		}
 		c.reportCharacters(document, rule, span)
 	}
+}
+
+// plainPrefix returns the length of the printable ASCII that text starts with, line feeds included.
+func plainPrefix(text string) int {
+	const ones = 0x0101010101010101
+	at := 0
+	for at < len(text) {
+		// Eight bytes at a time: a high bit is left by any that is under a space or over a tilde.
+		if at+8 <= len(text) {
+			if eight := binary.LittleEndian.Uint64([]byte(text[at : at+8])); ((eight-ones*' ')|(eight+ones)|eight)&(ones*0x80) == 0 {
+				at += 8
+				continue
+			}
+		}
+		for at < len(text) && text[at]-' ' <= '~'-' ' {
+			at++
+		}
+		if at == len(text) || text[at] != '\n' {
+			break
+		}
+		at++
+	}
+	return at
 }
 
 func (c *check) reportCharacters(document *skill.Document, rule *Rule, span skill.Span) {

@@ -85,15 +85,15 @@ func hasTwoDigits(line string) bool {
 
 var (
 	clickAtPosition = textPattern{
-		anchors: []string{"lick", "Tap ", " tap ", "点击", "クリック", "클릭"},
+		anchors: []string{"lick", "Tap ", "点击", "クリック", "클릭"},
 		near:    hasTwoDigits,
 		match: pattern(`(?i)(\b(click\w*|tap)|点击)([ _]?(at|on|xy|coordinates?|position|pixel|坐标)|[^.,;\d]{0,30} at( coordinates?| position)?)*[ :(\[{（]*(x ?[=:] ?)?\d{2,4}(px)?(, ?|，| )(y ?[=:] ?)?\d{2,4}\b[)\]）]?` +
 			`|[(（]\d{2,4}, ?\d{2,4}[)）].{0,9}(クリック|클릭|点击)`),
 	}
 	pastRun = textPattern{
-		anchors: []string{"I tried", "e tried", "I ran ", "We ran ", " we ran ", "I found", "I noticed", "I discovered", "t run", "s run", "t session", "上次", "前回", "지난"},
+		anchors: []string{"I ", "We ", "When we ", "上次", "前回", "지난"},
 		near: func(line string) bool {
-			return containsAny(line, "I ", "We ", "we ", "上次", "前回", "지난") && !containsAny(line, `"`, "“", "「")
+			return containsAny(line, "tried", " ran", "found", "noticed", "discovered", " run", "session", "上次", "前回", "지난") && !containsAny(line, `"`, "“", "「")
 		},
 		match: pattern(`\b(I|[Ww]e) (first |then )?(tried|ran|found|noticed|discovered)\b.{0,60}\b(but|failed|worked|yesterday|today|earlier|timed out|and got|last (week|time))\b` +
 			`|\b(In|On|During) (my|our|the) (last|previous|first|latest) (run|session)\b,? (I|we)\b|\bWhen (I|we) (ran|tried)\b` +

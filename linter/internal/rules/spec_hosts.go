@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +37,7 @@ func (c *check) checkHostLimits() {
 }
 
 func (c *check) codexFault() string {
-	if info, err := os.Lstat(c.skill.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if c.fileNames(); c.files.isLink {
 		return "Codex skips a SKILL.md that is a symbolic link; link the folder instead"
 	}
 	const name = "agents/openai.yaml"

@@ -45,7 +45,7 @@ func isText(node *yaml.Node) bool {
 
 // knownKeys returns the keys that the target accepts.
 func (c *check) knownKeys() []skill.Key {
-	keys := slices.Clone(skill.SpecKeys)
+	keys := append(make([]skill.Key, 0, 32), skill.SpecKeys...)
 	for _, host := range skill.Hosts {
 		if c.Target == "" || c.Target == host.Name {
 			keys = append(keys, host.Keys...)

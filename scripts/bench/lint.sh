@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Times `forge lint` against `gh skill publish --dry-run` on a folder of real skills.
+# Usage: scripts/bench/lint.sh FOLDER, or set FORGE_BENCH_SKILLS. It needs gh 2.102 or later.
+set -euo pipefail
+skills=${1:-${FORGE_BENCH_SKILLS:-}}
+if [ -z "$skills" ]; then
+  echo "not run: set FORGE_BENCH_SKILLS to a folder of skills"
+  exit 0
+fi
+skills=$(cd "$skills" && pwd)
+cd "$(dirname "$0")/../.."
+gh skill publish --help | grep -q -- --dry-run || { echo "this gh has no skill publish" >&2; exit 1; }
+go run ./scripts/bench/lintrace bin/forge "$skills"
