@@ -75,7 +75,7 @@ func (r *reading) waives(i int, bare bool) bool {
 	}
 	clause := r.clause(i)
 	if at := clause.Index(approval, dialog); at >= 0 && (r.beside(clause, at, all) || clause.Has(never, always)) && clause.Count(unknown) <= 1+r.slack {
-		return !r.has(when, whenAfter)
+		return !r.has(when, whenAfter) || !r.statement(i).Has(when, whenAfter) && !r.has(prose.Colon)
 	}
 	return bare && !r.has(when, whenAfter) && r.tokens.Count(unknown) <= 2 && !r.clause(i).Since(link).Has(this)
 }
