@@ -94,6 +94,8 @@ type Notice struct {
 	Text string
 	// Plain is true if the words themselves say that there is nothing.
 	Plain bool
+	// Size counts the pieces of text on the empty page.
+	Size int
 }
 
 // EmptyText finds the wording that a page has only when nothing matches the probe.

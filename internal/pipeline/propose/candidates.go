@@ -141,6 +141,7 @@ func dataCandidate(brief Brief, document lab.Document, found shape) *Candidate {
 	default:
 		// The right list is the one that the page shows: many of its rows, and few others.
 		c.points += min(found.shown, 12)*2 + 20*found.shown/min(found.rows, mostMembers) + score(expects == "list", 15) - score(expects == "single", 25)
+		c.points -= score(found.shown == 1, 25)
 		c.Reasons = append(c.Reasons, fmt.Sprintf("is a list of %d records, of which the page shows %d", found.rows, found.shown))
 	}
 	return c

@@ -37,7 +37,7 @@ type flattener struct {
 }
 
 var (
-	labelKeys = []string{"key", "k", "name", "label", "field", "property", "attribute", "type", "rel", "kind", "code", "id", "title"}
+	labelKeys = []string{"key", "k", "name", "label", "field", "property", "attribute", "type", "@type", "rel", "kind", "code", "id", "title"}
 	valueKey  = regexp.MustCompile(`(?i)^(?:v|val|content|text|href|data)$|values?$`)
 	dataKey   = regexp.MustCompile(`^[-v]?\d[\d.:/TZ-]*$|^\d+\.\d+\.\d|^[A-Za-z]{1,8}[-_:]\d+$`)
 )
@@ -162,7 +162,8 @@ func labelKeyOf(list *jsonv.Value) *recipe.Step {
 	}
 	for _, key := range labelKeys {
 		at := slices.IndexFunc(first.Keys, func(own string) bool { return strings.EqualFold(own, key) })
-		if at >= 0 && len(first.Keys) <= 6 && (slices.ContainsFunc(first.Keys, valueKey.MatchString) || key == "key" || key == "type" && len(list.Items) > 1) {
+		isPair := len(first.Keys) <= 6 && (slices.ContainsFunc(first.Keys, valueKey.MatchString) || key == "key" || key == "type" && len(list.Items) > 1)
+		if at >= 0 && (isPair || key == "@type") {
 			steps = append(steps, recipe.Key(first.Keys[at]))
 		}
 	}

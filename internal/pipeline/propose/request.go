@@ -14,6 +14,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
+
 	"skillforge/har"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
@@ -23,14 +25,17 @@ import (
 var browserHeader = regexp.MustCompile(`^(?::|sec-|if-|proxy-|x-b3-|x-datadog-)|^(?:host|cookie|connection|content-length|user-agent|accept-encoding|cache-control|pragma|priority|te|dnt|upgrade-insecure-requests|keep-alive|traceparent|tracestate|sentry-trace|baggage|x-request-id|x-correlation-id)$`)
 
 // requestOf turns a recorded request into one whose parts can be told apart. Its templates are all literal.
-func requestOf(sent har.Request) *recipe.Request {
-	r := &recipe.Request{Headers: jsonv.NewObject()}
+func requestOf(sent har.Request) *recipe.Request { return requestIn(sent, "") }
+
+// requestIn is requestOf for a page whose forms are sent in an older charset.
+func requestIn(sent har.Request, legacy string) *recipe.Request {
+	r := &recipe.Request{Headers: jsonv.NewObject(), Charset: legacy}
 	if sent.Method != "GET" {
 		r.Method = sent.Method
 	}
 	address, _, _ := strings.Cut(sent.URL, "#")
 	base, query, _ := strings.Cut(address, "?")
-	if r.Query = parseForm(query); r.Query != nil || query == "" {
+	if r.Query = parseForm(query, legacy); r.Query != nil || query == "" {
 		address = base
 	}
 	r.URL = recipe.Literal(address)
@@ -41,7 +46,7 @@ func requestOf(sent har.Request) *recipe.Request {
 	if document, err := jsonv.Parse(sent.Body); err == nil && document.Kind >= jsonv.Array {
 		r.JSON, implied = unwrap(document), "application/json"
 	} else if mediaType == implied {
-		r.Form = parseForm(string(sent.Body))
+		r.Form = parseForm(string(sent.Body), legacy)
 	} else if mediaType == "multipart/form-data" {
 		r.Multipart, implied = parseMultipart(sent.Body, options["boundary"]), mediaType
 	}
@@ -58,13 +63,27 @@ func requestOf(sent har.Request) *recipe.Request {
 	return r
 }
 
+// legacyCharset is the charset of a page that is not in UTF-8, unless its own request plainly was.
+func legacyCharset(entry *har.Entry) string {
+	sent, _ := url.QueryUnescape(entry.Request.URL + string(entry.Request.Body))
+	_, name, isDeclared := charset.DetermineEncoding(entry.Response.Body, entry.Response.MIMEType)
+	isGuess := !isDeclared && !bytes.Contains(bytes.ToLower(entry.Response.Body[:min(len(entry.Response.Body), 1024)]), []byte("charset"))
+	if RoleOf(entry) != RolePage || isGuess || name == "utf-8" || (utf8.ValidString(sent) && utf8.RuneCountInString(sent) < len(sent)) {
+		return ""
+	}
+	return name
+}
+
 // parseForm returns nil unless the text is plainly names and values.
-func parseForm(text string) *jsonv.Value {
+func parseForm(text, legacy string) *jsonv.Value {
 	form := jsonv.NewObject()
 	for pair := range strings.SplitSeq(strings.Trim(text, "&"), "&") {
 		rawName, rawValue, isPair := strings.Cut(pair, "=")
 		name, nameErr := url.QueryUnescape(rawName)
 		value, valueErr := url.QueryUnescape(rawValue)
+		if encoding, _ := charset.Lookup(legacy); encoding != nil {
+			value, _ = encoding.NewDecoder().String(value) // Decoders replace what they cannot read.
+		}
 		if !isPair && !strings.Contains(text, "=") || nameErr != nil || valueErr != nil || !utf8.ValidString(name+value) {
 			return nil
 		}
@@ -166,6 +185,8 @@ type editor struct {
 	segments     []*jsonv.Value
 	raw          map[string]string
 	body         *jsonv.Value
+	// aside are values that slots leaves out.
+	aside []*jsonv.Value
 }
 
 func edit(r *recipe.Request) *editor {
@@ -237,7 +258,7 @@ func (e *editor) slots() []slot {
 	if e.body.Text != "" {
 		walk(slot{place: "body", trail: "body", node: e.body})
 	}
-	return slots
+	return slices.DeleteFunc(slots, func(s slot) bool { return slices.Contains(e.aside, s.node) })
 }
 
 var graphQLOperation = regexp.MustCompile(`(?s)^\s*(?:#[^\n]*\n\s*)*(?:(query|mutation|subscription|fragment)\b[^{]*)?\{.*\}\s*$`)

@@ -163,7 +163,7 @@ func (s *seeker) listShape(list *recordList, document *jsonv.Value) (shape, bool
 			values = append(values, other.values[path])
 		}
 		found.add(s.examples[i], chosen, values)
-		if !slices.ContainsFunc(values[1:], func(v *jsonv.Value) bool { return v != nil }) && len(others) > 1 {
+		if !slices.ContainsFunc(values[1:], func(v *jsonv.Value) bool { return v != nil }) && len(others) > 0 {
 			// No other row has it, so these rows are not records of this kind.
 			found.fit -= 40
 		}

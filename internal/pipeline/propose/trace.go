@@ -44,15 +44,15 @@ func (r *Recording) tracerFor(action *recipe.Action, cues map[string]string) *tr
 }
 
 func (t *tracer) trace(entry *har.Entry, depth int) *recipe.Request {
-	e := edit(requestOf(entry.Request))
+	e := edit(requestIn(entry.Request, legacyCharset(entry)))
+	if depth == 0 {
+		t.setCursorsAside(e)
+	}
 	t.doubts = append(t.doubts, e.placeParams(t.action.Params, t.cues)...)
 	lacksParam := slices.ContainsFunc(t.action.Params, func(p recipe.Param) bool {
 		return !slices.ContainsFunc(e.slots(), func(s slot) bool { return s.name != "referer" && recipe.Mentions(p.Name, s.node.Text) })
 	})
 	for _, s := range e.slots() {
-		if _, isCursor := t.cursors[s.node.Text]; isCursor && depth == 0 && s.place != "headers" && !idName.MatchString(s.name) && (s.place != "path" || len(s.node.Text) > 8) {
-			continue
-		}
 		if s.name == "referer" || s.name == "origin" || s.node.Kind < jsonv.Number {
 			continue
 		}
@@ -77,6 +77,17 @@ func (t *tracer) trace(entry *har.Entry, depth int) *recipe.Request {
 		}
 	}
 	return e.close()
+}
+
+// setCursorsAside leaves to paging the values that the page before gave, whatever they seem to hold.
+func (t *tracer) setCursorsAside(e *editor) {
+	for _, s := range e.slots() {
+		_, isCursor := t.cursors[s.node.Text]
+		isParam := slices.ContainsFunc(t.action.Params, func(p recipe.Param) bool { return p.Example == s.node.Text })
+		if isCursor && !isParam && s.place != "headers" && (named(cursorName, s.name) || !idName.MatchString(s.name) && len(s.node.Text) > 8) {
+			e.aside = append(e.aside, s.node)
+		}
+	}
 }
 
 func isCallback(name string) bool { return slices.Contains([]string{"callback", "jsonp", "cb"}, name) }

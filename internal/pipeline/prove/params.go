@@ -125,6 +125,9 @@ func (x *experiment) learnEmpty(result *lab.Result, args map[string]string, name
 		if notice.Plain || result.Code != "" {
 			learnt.Empty.Text, learnt.Empty.Wins = notice.Text, len(result.Items) > 0 || learnt.Single
 		}
+		if result.Code != "" && notice.Text == "" && notice.Size > 2 && !learnt.Single {
+			learnt.Empty.Size = notice.Size
+		}
 	} else if result.Code == "site_changed" {
 		learnt.Empty.Keys = keysWhereMissing(x.sample(learnt, result).Data, learnt.Records)
 	}

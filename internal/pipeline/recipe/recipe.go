@@ -164,6 +164,8 @@ type Request struct {
 	Form      *jsonv.Value `yaml:"form,omitempty" validate:"-"`
 	Multipart *jsonv.Value `yaml:"multipart,omitempty" validate:"-"`
 	Body      string       `yaml:"body,omitempty"`
+	// Charset is that of the query and the form, where it is not UTF-8.
+	Charset string `yaml:"charset,omitempty"`
 }
 
 // Capture picks the page's own request whose response holds the records.
@@ -237,6 +239,8 @@ type Control struct {
 type Empty struct {
 	Keys []string `yaml:"keys,omitempty"`
 	Text string   `yaml:"text,omitempty"`
+	// Size counts the pieces of text on an empty page that has no wording of its own.
+	Size int `yaml:"size,omitempty" validate:"min=0"`
 	// Wins means that the site shows other rows beside Text.
 	Wins bool `yaml:"wins,omitempty"`
 }

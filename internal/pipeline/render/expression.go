@@ -157,6 +157,7 @@ func (c compiler) request(r *recipe.Request) string {
 	o.add("json", c.members(r.JSON, true))
 	o.add("form", c.members(r.Form, false))
 	o.add("multipart", c.members(r.Multipart, false))
+	o.add("charset", constant(r.Charset))
 	if r.Body != "" {
 		o.add("body", c.text(r.Body))
 	}

@@ -187,6 +187,8 @@ func (c compiler) requestStatements() []string {
 	switch p := c.Pagination; {
 	case p.Request != nil:
 		statements = append(statements, "if (cursor !== undefined) {\n"+indent("return "+c.request(p.Request)+";")+"\n}")
+	case p.Kind == "control" && c.Main().Charset != "":
+		statements = append(statements, "if (cursor) return { ...cursor, charset: "+quote(c.Main().Charset)+" };")
 	case p.Kind == "control":
 		statements = append(statements, "if (cursor) return cursor;")
 	case p.Kind == "link" || p.Kind == "header":
@@ -270,6 +272,7 @@ func (c compiler) readStatements() []string {
 		options.add("container", constant(c.Container))
 		options.add("emptyText", constant(c.Empty.Text))
 		options.add("emptyWins", constant(c.Empty.Wins))
+		options.add("emptySize", constant(c.Empty.Size))
 		statements = []string{"const page = kit.parse(response);", c.declareRows("kit.rows", "page", quote(c.Records), options.String())}
 		page.add("items", "rows.map((row) => ("+fields.tall()+"))")
 		if !c.Single {

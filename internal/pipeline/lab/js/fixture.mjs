@@ -165,6 +165,34 @@ function serialize(fixture) {
   return `${layOut(fixture).replace(/[\p{Cf}\p{Zl}\p{Zp}\x7f-\x9f]/gu, spelt)}\n`;
 }
 
+/**
+ * The answer that stands for "nothing matches" in the tests: the site's own, or else a recorded page without its records.
+ * @param {Extractor} extractor
+ * @param {{emptied?: string, firstRead: any}} main
+ * @param {number} now
+ * @param {Response} [real]
+ */
+async function emptyAnswer(extractor, { emptied, firstRead }, now, real) {
+  const trimmed = real && (await trim(extractor, real, firstRead).catch(() => undefined));
+  const { single } = extractor.action;
+  for (const body of [trimmed?.response.body, single ? undefined : emptied]) {
+    if (body === undefined) continue;
+    const response = { status: 200, url: real?.url ?? "http://site.invalid/", headers: {}, body };
+    const site = await openSite(
+      extractor,
+      recordedWorld(now, () => response, browser),
+    );
+    const isEmpty = await Promise.resolve()
+      .then(() => site.read(response, firstRead.args, undefined))
+      .then(
+        ({ items, total, next }) => items.length === 0 && !total && (!next || typeof next === "number"),
+        () => false,
+      );
+    if (isEmpty) return { ...stored(response), url: undefined };
+  }
+  return { status: single ? 404 : 204, headers: {}, body: "" };
+}
+
 /** @param {{source: string, runs: Run[], empty?: Response, now: number}} recording */
 export async function makeFixture({ source, runs, empty, now }) {
   const extractor = await extractorOf(source);
@@ -180,17 +208,7 @@ export async function makeFixture({ source, runs, empty, now }) {
         { request: pinned(request), response: stored(response) },
       ]),
   );
-  let nothing;
-  if (!extractor.action.write) {
-    const madeUp = {
-      status: extractor.action.single ? 404 : main.emptied ? 200 : 204,
-      url: "",
-      headers: {},
-      body: extractor.action.single ? "" : (main.emptied ?? ""),
-    };
-    const real = empty && (await trim(extractor, empty, main.firstRead).catch(() => undefined));
-    nothing = { ...stored(real?.response ?? madeUp), url: undefined };
-  }
+  const nothing = extractor.action.write ? undefined : await emptyAnswer(extractor, main, now, empty);
   const { args, maxPages } = runs[0];
   const { status, items, write } = /** @type {any} */ (main);
   return serialize({

@@ -16,6 +16,18 @@ const commands = [
   "microsoft-edge",
   "brave-browser",
 ];
+// Each of these would start a process or a service that nothing here uses.
+const idleFeatures = [
+  "Translate",
+  "SpareRendererForSitePerProcess",
+  "PreloadTopChromeWebUI",
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "InitialWebUI",
+  "WebUIReloadButton",
+  "OptimizationHints",
+  "MediaRouter",
+];
 const macApps = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
 const windowsPrograms = [
   "Google/Chrome/Application/chrome.exe",
@@ -51,7 +63,7 @@ function flagsFor(folder, headed) {
     ...["--remote-debugging-pipe", `--user-data-dir=${folder}`, "--no-first-run", "--no-default-browser-check"],
     ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions"],
     ...["--disable-breakpad", "--disable-dev-shm-usage", "--password-store=basic", "--use-mock-keychain"],
-    ...["--window-size=1366,900", "--no-startup-window", "--disable-features=Translate,SpareRendererForSitePerProcess"],
+    ...["--window-size=1366,900", "--no-startup-window", `--disable-features=${idleFeatures}`],
     ...(headed ? [] : ["--headless", "--disable-gpu"]),
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ...(allowed

@@ -169,13 +169,15 @@ export function textPieces(root) {
  * Finds the records. Finding none is an empty result only where the page shows that it is one.
  * @param {Document} page
  * @param {string} selector
- * @param {{container?: string, emptyText?: string, emptyWins?: boolean}} [options]
- *   With emptyWins, the site shows other rows beside its empty text.
+ * @param {{container?: string, emptyText?: string, emptyWins?: boolean, emptySize?: number}} [options]
+ *   With emptyWins, the site shows other rows beside its empty text. Where it has no such text, emptySize
+ *   counts the pieces of text on its empty page.
  */
-export function rows(page, selector, { container, emptyText, emptyWins } = {}) {
+export function rows(page, selector, { container, emptyText, emptyWins, emptySize } = {}) {
   const found = [...page.querySelectorAll(selector)].filter((row) => !isUnseen(row) && !isNotice(row));
   if (found.length > 0) return emptyWins && emptyText && says(page, emptyText) ? [] : found;
   if (emptyText && says(page, emptyText)) return [];
+  if (emptySize && Math.abs(textPieces(page.body).length - emptySize) <= 1) return [];
   const holder = container ? page.querySelector(container) : null;
   const left =
     holder && [...holder.children].filter((child) => text(child) && !child.querySelector("th") && !isNotice(child));

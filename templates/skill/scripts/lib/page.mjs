@@ -99,6 +99,7 @@ export function fetchPage(site, args, cursor) {
   const { action } = site.extractor;
   return exchange(site, wireFor(site, args, cursor), async (response) => {
     if (response.ended) return { items: [], ended: true };
+    if (response.status === 204 && !action.single) return { items: [] };
     if (action.login?.marker && !action.login.optional && !response.body.includes(action.login.marker)) {
       throw wallFault(response) ?? new Fault("login_required", "The site answered as it does to a visitor.");
     }

@@ -23,6 +23,7 @@ const usualPageSizes = [10, 20, 25, 30, 50, 100, 200, 250, 500, 1000, 10000];
 export async function* walk(site, args, start, { limit, maxPages }) {
   const paging = site.extractor.action.paging ?? { kind: "none" };
   const counted = paging.kind === "page" || paging.kind === "offset";
+  const turned = paging.kind === "click" || paging.kind === "scroll";
   const seen = new Set();
   const cursors = new Set();
   let { cursor, count, first, discard = 0 } = start;
@@ -72,12 +73,10 @@ export async function* walk(site, args, start, { limit, maxPages }) {
 
     if (fresh.length > 0) return "capped";
     if (page.fault) throw page.fault;
-    if (keys.length === 0 && (paging.kind !== "cursor" || paging.ends === "empty")) {
-      if (page.next === undefined && !counted) break;
-      if (counted || paging.ends === "empty") {
-        ending = "empty";
-        break;
-      }
+    // A cursor may pass over an empty page, where the site filters after paging.
+    if (keys.length === 0 && (counted || turned || paging.ends === "empty")) {
+      ending = "empty";
+      break;
     }
     if (page.next === undefined || cursors.has(digest(page.next))) break;
     if (counted && total !== undefined && count >= total && !isFull(paging, lastSize)) {

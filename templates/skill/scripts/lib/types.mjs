@@ -69,6 +69,7 @@
  * @property {Record<string, any>} [form]
  * @property {Record<string, any>} [multipart]
  * @property {string} [body]
+ * @property {string} [charset] That of the query and the form, where it is not UTF-8.
  * @property {Visit} [visit]
  */
 

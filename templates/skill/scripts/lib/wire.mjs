@@ -35,6 +35,37 @@ function pairsOf(members) {
   );
 }
 
+/**
+ * JavaScript can only decode the older charsets, so this finds each character's bytes by trying them all.
+ * @param {string} char
+ * @param {string} charset
+ */
+function escapeIn(char, charset) {
+  const decoder = new TextDecoder(charset);
+  for (let code = 0x80; code <= 0xffff; code = code === 0xff ? 0x8140 : code + 1) {
+    const bytes = code > 0xff ? [code >> 8, code & 0xff] : [code];
+    if (decoder.decode(Uint8Array.from(bytes)) === char)
+      return bytes.map((byte) => `%${byte.toString(16).toUpperCase()}`).join("");
+  }
+  // A browser sends what the charset lacks as an entity.
+  return encodeURIComponent(`&#${char.codePointAt(0)};`);
+}
+
+/**
+ * @param {Record<string, any>} members
+ * @param {string} [charset]
+ */
+function formText(members, charset) {
+  /** @type {(text: string) => string} */
+  const escape = (text) =>
+    Array.from(text, (char) => (charset && char > "\x7f" ? escapeIn(char, charset) : encodeURIComponent(char))).join(
+      "",
+    );
+  return pairsOf(members)
+    .map((pair) => pair.map(escape).join("="))
+    .join("&");
+}
+
 /** @param {Record<string, any>} members */
 function multipartBody(members) {
   const pairs = pairsOf(members);
@@ -53,7 +84,8 @@ function multipartBody(members) {
  */
 function bodyOf(request) {
   if (request.json !== undefined) return ["application/json", stringify(request.json)];
-  if (request.form) return ["application/x-www-form-urlencoded", String(new URLSearchParams(pairsOf(request.form)))];
+  if (request.form)
+    return ["application/x-www-form-urlencoded", formText(request.form, request.charset).replaceAll("%20", "+")];
   return request.multipart ? multipartBody(request.multipart) : [undefined, request.body];
 }
 
@@ -63,8 +95,8 @@ function bodyOf(request) {
  */
 export function toWire(request) {
   const url = new URL(request.url);
-  const query = pairsOf(request.query ?? {}).map((pair) => pair.map(encodeURIComponent).join("="));
-  if (query.length > 0) url.search = [url.search.slice(1), ...query].filter(Boolean).join("&");
+  const query = formText(request.query ?? {}, request.charset);
+  if (query) url.search = [url.search.slice(1), query].filter(Boolean).join("&");
 
   const [type, body] = bodyOf(request);
   /** @type {Record<string, string>} */

@@ -71,5 +71,5 @@ export function findEmptyText(empty, full, probe) {
     .filter((phrase) => !/^\d/.test(phrase) || /^0 /.test(phrase));
   const plain = phrases.find((phrase) => emptyPhrase.test(phrase));
   const other = phrases.find((phrase) => /\p{L}/u.test(phrase) && !/\d/.test(phrase) && phrase.length >= 8);
-  return { text: plain ?? other, plain: plain !== undefined };
+  return { text: plain ?? other, plain: plain !== undefined, size: textPieces(parse(empty).body).length };
 }
