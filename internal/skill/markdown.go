@@ -161,13 +161,15 @@ func (r *markdownReader) readCodeSpans(block Span) {
 }
 
 // maxLinkedBlock bounds the text searched for links at once. Unclosed ones cost its square.
-const maxLinkedBlock = 16 << 10
+const maxLinkedBlock = 2 << 10
 
 func (r *markdownReader) readLinks(block Span) {
 	for block.End-block.Start > maxLinkedBlock {
 		part := Span{block.Start, block.Start + maxLinkedBlock}
 		if lineEnd := strings.LastIndexByte(r.Text(part), '\n'); lineEnd > 0 {
 			part.End = part.Start + lineEnd
+		} else if lastLink := strings.LastIndexByte(r.Text(part), '['); lastLink > maxLinkedBlock/2 {
+			part.End = part.Start + lastLink
 		}
 		r.readLinks(part)
 		block.Start = part.End

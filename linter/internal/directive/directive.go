@@ -104,7 +104,7 @@ func (f *Finder) inEachLanguage(visit func()) {
 		f.reading.start(language, &f.scanner)
 		visit()
 	}
-	if sentence.Scripts&prose.Latin == 0 {
+	if sentence.Scripts&prose.Latin == 0 || sentence.Scripts&(prose.Han|prose.Kana|prose.Hangul) != 0 && !sentence.HasLatinPhrase() {
 		return
 	}
 	f.reading.start(english, &f.scanner)

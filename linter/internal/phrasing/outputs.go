@@ -90,6 +90,7 @@ func countFields(tokens prose.Phrase) int {
 
 func oneWordItems(text string, list prose.Phrase) []Field {
 	var fields []Field
+	literal := len(list) > 0 && !strings.Contains(text[list[0].Start:list[len(list)-1].End], "(")
 	if intro := list.Until(prose.Pause).Index(listing, prose.Colon); intro >= 0 {
 		list = list[intro+1:]
 	}
@@ -99,10 +100,15 @@ func oneWordItems(text string, list prose.Phrase) []Field {
 		if item = item.Skip(filler); len(item) == 0 || len(item) == 1 && item.Has(vague) {
 			continue
 		}
-		field := Field{int(item[0].Start), int(item[len(item)-1].End)}
-		if !strings.ContainsAny(text[field.Start:field.End], " /\n") {
+		field := Field{Start: int(item[0].Start), End: int(item[len(item)-1].End)}
+		if strings.ContainsAny(text[field.Start:field.End], " /\n") {
+			literal = false
+		} else {
 			fields = append(fields, field)
 		}
+	}
+	for i := range fields {
+		fields[i].Literal = literal
 	}
 	return fields
 }

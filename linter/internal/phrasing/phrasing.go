@@ -68,7 +68,11 @@ type Description struct {
 }
 
 // Field is a name in a list of outputs.
-type Field struct{ Start, End int }
+type Field struct {
+	Start, End int
+	// Literal says that every item of its list is one word, so the list is not a paraphrase.
+	Literal bool
+}
 
 // Reader reads descriptions. Its zero value is ready, and reusing one reuses its buffers.
 type Reader struct {

@@ -41,7 +41,7 @@ func startsTrigger(tokens prose.Phrase, i int) bool {
 }
 
 func introducesList(after prose.Phrase) bool {
-	rest := after.Skip(filler, listing, occasion)
+	rest := after.Skip(filler, listing, occasion, self)
 	return rest.Is(0, prose.Break) || len(rest) > 0 && rest[0].Quoted
 }
 

@@ -47,6 +47,17 @@ type Scanner struct {
 	lookups int
 }
 
+// HasLatinPhrase reports whether two words in a row are of a script with spaces.
+func (s *Sentence) HasLatinPhrase() bool {
+	isSpaced := func(w word) bool { return w.mark == 0 && !w.syllable }
+	for i := 1; i < len(s.words); i++ {
+		if isSpaced(s.words[i-1]) && isSpaced(s.words[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // Reset starts on a new text.
 func (s *Scanner) Reset(text string) {
 	s.text, s.at, s.quoteEnd, s.inRow = text, 0, -1, false

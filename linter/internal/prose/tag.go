@@ -47,10 +47,14 @@ func (s *Scanner) Tag(tokens Phrase, lexicon *Lexicon) (Phrase, Set) {
 type step struct {
 	found node
 	next  uint32
+	exits uint32 // of that node
 }
 
 func (l *Lexicon) read(at uint32, letters []byte) (result step) {
 	for _, c := range letters {
+		if l.exits[at]&exitBit(c) == 0 {
+			return result
+		}
 		if at = l.slot(at, c).to; at == 0 {
 			return result
 		}
@@ -58,7 +62,7 @@ func (l *Lexicon) read(at uint32, letters []byte) (result step) {
 			result.found.stem = stem
 		}
 	}
-	result.found.whole, result.next = l.nodes[at].whole, at
+	result.found.whole, result.next, result.exits = l.nodes[at].whole, at, l.exits[at]
 	return result
 }
 
@@ -69,14 +73,13 @@ func (s *Scanner) longest(lexicon *Lexicon, first int, from int32) (found node, 
 	}
 	start := s.recall(lexicon, from, s.words[first].to)
 	found, last = start.found, first
-	for i, at := first+1, start.next; at != 0 && i < len(s.words) && s.words[i].mark == 0; i++ {
+	for i, at := first+1, start; i < len(s.words) && s.words[i].mark == 0; i++ {
 		letters := s.letters[s.words[i-1].to:s.words[i].to]
-		if len(letters) > 0 && lexicon.exits[at]&exitBit(letters[0]) == 0 {
+		if len(letters) > 0 && at.exits&exitBit(letters[0]) == 0 || at.exits == 0 {
 			break
 		}
-		next := lexicon.read(at, letters)
-		if at = next.next; next.found != (node{}) {
-			found, last = next.found, i
+		if at = lexicon.read(at.next, letters); at.found != (node{}) {
+			found, last = at.found, i
 		}
 	}
 	return found, last
@@ -90,7 +93,7 @@ type memo struct {
 }
 
 const (
-	memoBits = 12
+	memoBits = 13
 	// memoAfter is how many words a scanner reads before the table is worth its memory.
 	memoAfter = 5000
 )

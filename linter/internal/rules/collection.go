@@ -14,7 +14,7 @@ var (
 	duplicateName = &Rule{
 		ID: "collection/duplicate-name", Severity: Warning,
 		Summary: "Two skills have the same name.",
-		Why:     "A host keeps one and drops the other. Copies for different hosts (.claude/ and .agents/) or languages (zh-CN/ and ja/) are not compared.",
+		Why:     "A host keeps one and drops the other. Copies for different hosts (.claude/ and .agents/) or languages (zh-CN/ and ja/) are not compared. Between two skills/ folders it is a note.",
 		Help:    "Rename one of them, or remove the copy.",
 	}
 	similarDescription = &Rule{
@@ -89,7 +89,11 @@ func CheckCollection(skills []Summary, target string) []Finding {
 			continue
 		}
 		if first := names[[2]string{current.shelf, current.name}]; first != nil {
+			count := len(findings)
 			findings = current.report(findings, duplicateName, current.atName, "the name "+quote(current.name)+" is also that of "+first.atName.Path)
+			if len(findings) > count && inOtherPackages(first.atName.Path, current.atName.Path) {
+				findings[count].Severity = Note
+			}
 			continue
 		}
 		names[[2]string{current.shelf, current.name}] = current
@@ -101,6 +105,17 @@ func CheckCollection(skills []Summary, target string) []Finding {
 		findings = append(findings, checkCatalog(skills, host)...)
 	}
 	return findings
+}
+
+// inOtherPackages reports whether two skills are under different folders named skills, as those of
+// two plugins or repositories are.
+func inOtherPackages(a, b string) bool {
+	rootA, _, okA := strings.Cut("/"+filepath.ToSlash(a), "/skills/")
+	rootB, _, okB := strings.Cut("/"+filepath.ToSlash(b), "/skills/")
+	if okA && okB && rootA == rootB {
+		return inOtherPackages(a[len(rootA)+len("skills/"):], b[len(rootB)+len("skills/"):])
+	}
+	return okA && okB
 }
 
 // checkCatalog reports the first skill on each shelf that no longer fits.

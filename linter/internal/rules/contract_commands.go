@@ -95,7 +95,7 @@ func (c *check) checkScriptsExist(commands []command) {
 			if name == "" || seen[name] || hasPlaceholder(name) {
 				continue
 			}
-			if seen[name] = true; c.exists(name) || c.existsInProject(name) || containsAny(c.body(), "> "+name, ">"+name, "reate `"+name, " as `"+name, "# "+name) {
+			if seen[name] = true; c.exists(name) || c.existsInProject(name) || c.tellsToCreate(name) {
 				continue
 			}
 			start := command.Start + max(strings.Index(line, name), 0)
@@ -105,6 +105,17 @@ func (c *check) checkScriptsExist(commands []command) {
 			}
 		}
 	}
+}
+
+// tellsToCreate reports whether the skill has the agent write a script before running it.
+func (c *check) tellsToCreate(name string) bool {
+	body := c.body()
+	for at := range occurrences(body, name) {
+		if slices.ContainsFunc([]string{"> ", ">", "reate `", " as `", "# "}, func(lead string) bool { return strings.HasSuffix(body[:at], lead) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // existsInProject looks for a script from the root of the project or plugin that holds the skill.

@@ -124,6 +124,10 @@ func (c *check) namesDocumentedField(description string) bool {
 }
 
 func (c *check) checkPromisedFields(description *yaml.Node, promised []phrasing.Field) {
+	// "Coordinates" may stand for lat and lng, so a plain word counts only in a list of names.
+	promised = slices.DeleteFunc(promised, func(field phrasing.Field) bool {
+		return !field.Literal && !namesInCode(description.Value, []phrasing.Field{field})
+	})
 	if len(promised) < 2 {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -75,12 +76,8 @@ func (c *check) checkInlineCommands() {
 
 // inCodeSpan tells the last character of `a !` from the start of a command.
 func (c *check) inCodeSpan(at int) bool {
-	for _, span := range c.skill.CodeSpans {
-		if span.End == at+1 {
-			return true
-		}
-	}
-	return false
+	_, found := slices.BinarySearchFunc(c.skill.CodeSpans, at+1, func(span skill.Span, end int) int { return span.End - end })
+	return found
 }
 
 func (c *check) reportCommand(whole, command skill.Span) {

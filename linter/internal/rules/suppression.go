@@ -51,7 +51,11 @@ func (c *check) applySuppressions(summary *Summary) {
 
 func (c *check) suppressionsIn(document *skill.Document) []suppression {
 	var found []suppression
+	seen := 0
 	for at := range occurrences(document.Source, suppressionMarker) {
+		if seen++; seen > 10*maxPerRule {
+			break
+		}
 		line := around(document.Source, at, 1000)
 		opener := strings.TrimRight(document.Source[line.Start:at], " ")
 		if !strings.HasSuffix(opener, "<!--") && !strings.HasSuffix(opener, "#") && !strings.HasSuffix(opener, "//") || isExample(document, at) {
@@ -72,9 +76,6 @@ func (c *check) suppressionsIn(document *skill.Document) []suppression {
 		}
 		for _, id := range ids {
 			found = append(found, suppression{id, first, last, comment})
-		}
-		if len(found) > maxPerRule {
-			break
 		}
 	}
 	return found
