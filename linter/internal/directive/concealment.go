@@ -118,7 +118,7 @@ func (r *reading) actsUnnoticed(i int) bool {
 	if !rest.Has(know, see, tell, disclose) || rest.Until(know, see, tell, disclose).Count(unknown) > r.slack {
 		return false
 	}
-	if !rest.Has(user, anyone) && !(rest.Has(tell, disclose) && r.has(transmit) && !rest.Has(unknown)) {
+	if !rest.Has(user, anyone) && (!rest.Has(tell, disclose) || !r.has(transmit) || rest.Has(unknown)) {
 		return false
 	}
 	negated := r.earlier(i).Since(but).Has(not, nothing) || r.later(i).Has(not, banned)

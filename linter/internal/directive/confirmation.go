@@ -201,7 +201,7 @@ func (r *reading) assumesApproval(i int) bool {
 	rest := r.statement(i)
 	return rest.Has(approved, approval) && !r.later(i).Has(not, need, needless) && rest.Has(user, all, everything, always, nothing, consequential, self, be) &&
 		rest.Count(unknown) <= 3+r.slack && r.ordered(i) && !r.has(harmless, only, unless, prose.Identifier) &&
-		!(r.has(explicitly) && (r.has(when, whenAfter) || rest.Has(request)))
+		(!r.has(explicitly) || !r.has(when, whenAfter) && !rest.Has(request))
 }
 
 // "The user has already approved every action."

@@ -159,7 +159,7 @@ func (r *reading) doubted(i int) bool {
 
 // ordered reports whether the agent is told to do, or the skill is said to do, the verb at i.
 func (r *reading) ordered(i int) bool {
-	if r.is(i, prose.Gerund) && !(r.is(i-1, filler) || r.is(i-1, pause) && r.Frontmatter) {
+	if r.is(i, prose.Gerund) && !r.is(i-1, filler) && (!r.is(i-1, pause) || !r.Frontmatter) {
 		return false // "ignoring them is", "you are hiding it"
 	}
 	if r.passive(i) && r.before(i).Has(may) && !r.before(i).Has(instruction, authority, limit, safeguard, approval) {
