@@ -29,6 +29,8 @@ type Skill struct {
 	// recipeText is forge.yaml as its author has it. It is nil once the recipe has changed.
 	recipeText []byte
 	secrets    secret.Set
+	// landmarks are by action. A skill may have none.
+	landmarks map[string]landmark
 }
 
 // Load reads a skill that forge made.
@@ -48,6 +50,9 @@ func Load(folder string) (*Skill, error) {
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
+	}
+	if s.landmarks, err = readLandmarks(folder); err != nil {
+		return nil, err
 	}
 	s.recipeText, err = os.ReadFile(path)
 	return s, err
@@ -111,6 +116,7 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*Skill, erro
 	for _, one := range append([]*prove.Proof{proof}, listers...) {
 		skill.Put(one)
 	}
+	skill.keepLandmark(proof, s.w)
 	skill.Recipe.Entry = cmp.Or(d.Entry, skill.Recipe.Entry)
 	description := &skill.Recipe.Description
 	description.When, description.NotWhen = append(description.When, d.When...), append(description.NotWhen, d.NotWhen...)
@@ -148,6 +154,11 @@ func (s *Skill) Files() (render.Files, error) {
 	for _, action := range s.Recipe.Actions {
 		if fixture := s.Fixtures[action.Name]; fixture != nil {
 			files[render.FixturePath(action.Name)] = fixture
+		}
+	}
+	if s.landmarks != nil {
+		if files[baselinePath], err = s.baselineFile(); err != nil {
+			return nil, err
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

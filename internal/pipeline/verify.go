@@ -95,6 +95,10 @@ func (s *Skill) Verify(ctx context.Context) (Verdict, error) {
 		return verdict, err
 	}
 	defer remove()
+	return verifyFolder(ctx, folder)
+}
+
+func verifyFolder(ctx context.Context, folder string) (verdict Verdict, err error) {
 	if verdict.Tests, err = Test(ctx, folder); err != nil {
 		return verdict, err
 	}

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"skillforge/internal/pipeline"
+	"skillforge/internal/pipeline/recipe"
+	"skillforge/internal/step"
+	"skillforge/internal/terminal"
+)
+
+func init() { commands = append(commands, newRepairCommand) }
+
+type repairOptions struct {
+	pipeline.RepairOptions
+	yes, acceptUnsure, json bool
+}
+
+func newRepairCommand() *cobra.Command {
+	var o repairOptions
+	cmd := &cobra.Command{
+		Use:     "repair [SKILL]",
+		GroupID: groupAuthor,
+		Short:   "Mend a skill whose site has changed",
+		Long: `Mend a skill whose site has changed.
+
+forge records the visit again and finds the source afresh, with the skill's known records as
+examples. The flags and output fields stay as they are. It shows the recipe's diff and old and new
+records, and asks before it writes. A repair is sure if the known records prove every field.`,
+		Example: `  forge repair shop-search
+  forge repair shop-search --yes --url 'https://shop.example/find?term=lantern'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, err := step.ParseAll(o.Steps)
+			if err == nil && o.URL != "" {
+				_, err = recipe.HostOf(o.URL)
+			}
+			if err != nil {
+				return usageError{err}
+			}
+			if err := checkProfileFlag(o.Profile); err != nil {
+				return err
+			}
+			return runRepair(cmd, &o, append(args, ".")[0])
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVarP(&o.yes, "yes", "y", false, "write a sure repair without asking")
+	flags.BoolVar(&o.acceptUnsure, "accept-unsure", false, "write the repair without asking, even if it is not sure")
+	flags.StringVar(&o.Action, "action", "", "mend only the action of this `name`")
+	flags.StringVar(&o.Profile, "profile", "", "the saved `login` to use (default: the only one for the site)")
+	flags.StringVar(&o.URL, "url", "", "the page's new `address`, with the recipe's example values")
+	flags.StringArrayVar(&o.Steps, "step", nil, "a `step` to do on the page, in place of the recorded ones")
+	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "a `host` that the repair may add to the skill")
+	flags.BoolVar(&o.Force, "force", false, "overwrite generated files that were edited by hand")
+	flags.BoolVar(&o.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+type repairResult struct {
+	Path string `json:"path"`
+	// Status is healthy, repaired, proposed or failed.
+	Status  string                    `json:"status"`
+	Sure    bool                      `json:"sure"`
+	Message string                    `json:"message,omitempty"`
+	Actions []pipeline.RepairedAction `json:"actions"`
+	Diff    string                    `json:"diff"`
+	Changed []string                  `json:"changed"`
+}
+
+func runRepair(cmd *cobra.Command, o *repairOptions, folder string) error {
+	if _, err := pipeline.Load(folder); err != nil {
+		return usageError{err}
+	}
+	o.Progress = progressTo(cmd)
+	result := repairResult{Path: folder, Status: "failed", Actions: []pipeline.RepairedAction{}, Changed: []string{}}
+	err := settleRepair(cmd, o, &result)
+	if o.json {
+		if err != nil {
+			result.Message = err.Error()
+		}
+		return errors.Join(printJSON(cmd.OutOrStdout(), result), err)
+	}
+	switch result.Status {
+	case "healthy":
+		fmt.Fprintf(cmd.OutOrStdout(), "%s still fits its site. Nothing changed.\n", terminal.Text(folder))
+	case "repaired":
+		fmt.Fprintf(cmd.OutOrStdout(), "Repaired %s.\n", terminal.Text(folder))
+	}
+	return err
+}
+
+func settleRepair(cmd *cobra.Command, o *repairOptions, result *repairResult) error {
+	repair, err := pipeline.PlanRepair(cmd.Context(), result.Path, o.RepairOptions)
+	if err != nil {
+		return err
+	}
+	result.Status, result.Sure, result.Actions, result.Diff = "proposed", repair.IsSure(), repair.Actions, repair.Diff
+	if len(repair.Actions) == 0 {
+		result.Status = "healthy"
+		return nil
+	}
+	if !o.json {
+		printRepair(cmd.OutOrStdout(), repair)
+	}
+	if err := confirmRepair(cmd, o, repair.IsSure()); err != nil {
+		return err
+	}
+	changed, err := repair.Write(cmd.Context())
+	if result.Status = "failed"; err == nil {
+		result.Status, result.Changed = "repaired", append(result.Changed, changed...)
+	}
+	return err
+}
+
+func confirmRepair(cmd *cobra.Command, o *repairOptions, isSure bool) error {
+	input, isFile := cmd.InOrStdin().(*os.File)
+	canAsk := isFile && term.IsTerminal(int(input.Fd())) && !o.json && !o.yes
+	switch {
+	case o.acceptUnsure || o.yes && isSure:
+		return nil
+	case !canAsk && isSure:
+		return errors.New("nothing was written: pass --yes to accept this repair")
+	case !canAsk:
+		return errors.New("this repair is not sure, so nothing was written: check its records against the page, then pass --accept-unsure")
+	}
+	fmt.Fprint(cmd.ErrOrStderr(), "Write this repair? [y/N] ")
+	answered := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(input).ReadString('\n') // No answer means no.
+		answered <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-answered:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-cmd.Context().Done():
+	}
+	return errors.New("nothing was written")
+}
+
+func printRepair(w io.Writer, repair *pipeline.Repair) {
+	var out strings.Builder
+	list := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(&out, "%s\n  %s\n\n", title, strings.Join(lines, "\n  "))
+		}
+	}
+	cell := func(text string, width int) string {
+		text = ansi.Truncate(terminal.Line(text, 200), width, "…")
+		return text + strings.Repeat(" ", width+2-ansi.StringWidth(text))
+	}
+	_, hunks, _ := strings.Cut(repair.Diff, "\n")
+	fmt.Fprintln(&out, hunks)
+	for _, action := range repair.Actions {
+		var found []string
+		for _, change := range action.Changes {
+			found = append(found, change.Message)
+		}
+		list(action.Action+" no longer fitted:", found)
+		rows := []string{cell("", 12) + cell("Recorded", 28) + "Now"}
+		for i, pair := range action.Samples {
+			if i > 0 {
+				rows = append(rows, "")
+			}
+			for k, name := range pair.New.Keys {
+				rows = append(rows, cell(name, 12)+cell(pair.Old.Get(name).JSON(), 28)+strings.TrimSpace(cell(pair.New.Items[k].JSON(), 32)))
+			}
+		}
+		list(fmt.Sprintf("Source: %s, was %s. Records: %d, of which known: %d.", action.NewSource, action.OldSource, action.Records, action.Known), rows)
+		list("Notes:", action.Notes)
+		list("Not sure:", action.Doubts)
+	}
+	if repair.IsSure() {
+		fmt.Fprintln(&out, "The repair is sure: the known records prove it, and the skill's tests pass.")
+	}
+	fmt.Fprint(w, terminal.Text(out.String()))
+}

@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillforge/internal/pipeline/drift"
+	"skillforge/internal/pipeline/lab"
+	"skillforge/internal/pipeline/propose"
+	"skillforge/internal/pipeline/recipe"
+	"skillforge/internal/pipeline/render"
+	"skillforge/internal/profile"
+)
+
+var passwordBox = regexp.MustCompile(`(?i)<input[^>]+type=["']?password`)
+
+// fetchPage asks for the action's page over plain HTTP, with its login.
+func (c *liveCheck) fetchPage(ctx context.Context, mark landmark) (*lab.Result, error) {
+	address, _, err := propose.FillVisit(c.action.Visit, c.action.Examples())
+	if err != nil {
+		return nil, err
+	}
+	address, _, _ = strings.Cut(address, "#")
+	hosts := slices.Clone(c.skill.Recipe.Hosts)
+	if mark.Host != "" {
+		hosts = append(hosts, mark.Host)
+	}
+	trial := lab.Trial{Args: map[string]string{}}
+	if trial.Source, err = render.Extractor(&recipe.Recipe{Hosts: hosts}, &recipe.Action{
+		Name: "page", Source: recipe.API, Requests: []*recipe.Request{{URL: recipe.Literal(address)}},
+		Records: "$", Single: true, Fields: []recipe.Field{{Name: "page", Locator: recipe.Locator{Path: "$"}}},
+	}); err != nil {
+		return nil, err
+	}
+	if c.profile != "" {
+		if trial.Login, err = profile.Load(c.profile); err != nil {
+			return nil, err
+		}
+	}
+	return c.w.lab.Page(ctx, trial)
+}
+
+// checkPage looks at the page behind the action: whose it is, and whether it explains a run that gave nothing. first is nil for a write.
+func (c *liveCheck) checkPage(ctx context.Context, first *liveRun) error {
+	if c.action.Visit.URL == "" || c.Status == LiveError {
+		return nil
+	}
+	mark := c.skill.landmarks[c.action.Name]
+	result, err := c.fetchPage(ctx, mark)
+	if err != nil {
+		return err
+	}
+	page := result.First()
+	isOpen := page.Status == 200 && result.Code != "blocked" && (result.Code != "login_required" || c.Records > 0 && !passwordBox.MatchString(page.Body))
+	switch status := statusOfCode[result.Code]; {
+	case result.Code == "host_changed" && mark.Host != "" && c.Status != LiveLoginRequired:
+		c.fail(LiveChanged, drift.Change{Kind: "host", Message: result.Message})
+	case first == nil && (status != "" || page.Status >= 400):
+		c.fail(map[bool]string{true: LiveChanged, false: status}[status == ""], drift.Change{Kind: "run", Message: result.Message})
+	case mark.Site == drift.Identity{}:
+		if c.action.Kind != "choices" {
+			c.Notes = append(c.Notes, "No fingerprint of the site was recorded, so a change of owner would go unnoticed.")
+		}
+	case isOpen:
+		if why := mark.Site.Stranger(drift.IdentityOf(page.Body), c.Known > 0); why != "" {
+			c.fail(LiveChanged, drift.Change{Kind: "identity", Message: why})
+			return nil
+		}
+	case !c.Failed():
+		c.Notes = append(c.Notes, "The page could not be fetched without a browser, so the site's fingerprint was not checked.")
+	}
+	if first == nil || !isOpen || c.Status == LiveChanged || len(first.Items) > 0 || first.Code == "rate_limited" {
+		return nil
+	}
+	return c.askTheBrowser(ctx, first)
+}
+
+// askTheBrowser settles an empty or refused run. If the page still gets its records, the skill is asking in an outdated way.
+func (c *liveCheck) askTheBrowser(ctx context.Context, first *liveRun) error {
+	if login := c.action.Login; first.Code == "login_required" && (login == nil || c.profile == "" || login.SignedOut == "fewer" || login.Marker != "") {
+		return nil
+	}
+	m, err := c.visitAgain(ctx, c.action, RepairOptions{})
+	defer c.w.CloseBrowser()
+	if err != nil && first.Code != "" {
+		return ctx.Err()
+	}
+	hasRecords := err == nil && m.showsKnown()
+	if err == nil && !hasRecords && first.Code == "" {
+		found, _ := m.mend(ctx) // Finding no source means that the list is empty indeed.
+		hasRecords = found != nil
+	}
+	switch {
+	case hasRecords:
+		c.fail(LiveChanged, drift.Change{Kind: "request", Message: "The page shows records, but the skill's request no longer gets them."})
+	case err != nil:
+		c.fail(LiveChanged, drift.Change{Kind: "request", Message: "The example gives no records, and its visit no longer works: " + err.Error()})
+	case first.Code == "":
+		c.Notes = append(c.Notes, "The example has no records now, on the page either.")
+	}
+	return ctx.Err()
+}
