@@ -68,13 +68,34 @@ func Parse(name string, data []byte) (*Recipe, error) {
 
 // Marshal writes the recipe as forge.yaml.
 func (r *Recipe) Marshal() ([]byte, error) {
+	// The library writes a broken block for text that opens with white space. In flow style it quotes such text.
+	var root yaml.Node
+	if err := root.Encode(struct {
+		Recipe *Recipe `yaml:"recipe,flow"`
+	}{r}); err != nil {
+		return nil, err
+	}
+	toBlockStyle(&root)
 	out := bytes.NewBufferString(heading)
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(r); err != nil {
+	if err := encoder.Encode(root.Content[1]); err != nil {
 		return nil, err
 	}
 	return out.Bytes(), encoder.Close()
+}
+
+func toBlockStyle(node *yaml.Node) {
+	isReadableBlock := strings.Contains(node.Value, "\n") && strings.TrimSpace(node.Value[:1]) != "" && !strings.ContainsAny(node.Value, "\u2028\u2029")
+	if node.Style != yaml.DoubleQuotedStyle || isReadableBlock {
+		node.Style = 0
+	}
+	if strings.ContainsAny(node.Value, "\u2028\u2029") || node.Value == "<<" {
+		node.Style, node.Tag = yaml.DoubleQuotedStyle, "!!str"
+	}
+	for _, child := range node.Content {
+		toBlockStyle(child)
+	}
 }
 
 var (
