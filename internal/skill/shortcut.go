@@ -142,7 +142,9 @@ func (r *markdownReader) readStretch(first line) (end int) {
 		text := r.Text(current.Span)
 		bare := strings.TrimLeft(text, " \t\r")
 		if indent := len(text) - len(bare); current.kind != blankLine && indent < 3 {
-			inItem = current.kind == itemLine || inItem && indent == 2 && r.Source[first.Start] < '0'
+			// A number cannot interrupt a paragraph, so there it may be only text.
+			isItem := current.kind == itemLine && (text[0] < '0' || current == first)
+			inItem = isItem || inItem && indent == 2 && r.Source[first.Start] < '0'
 		}
 		if !inItem && (strings.HasPrefix(bare, "<") || strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~")) {
 			break

@@ -24,7 +24,7 @@ import (
 
 const (
 	wantedSkills = 2000
-	rounds       = 11
+	rounds       = 7
 )
 
 func main() {
