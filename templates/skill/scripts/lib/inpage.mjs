@@ -3,6 +3,7 @@ import { gather } from "./collect.mjs";
 import { Fault, explain } from "./fault.mjs";
 import { storedValue } from "./kit.mjs";
 import { report } from "./report.mjs";
+import { digest } from "./resume.mjs";
 import { checkHost } from "./site.mjs";
 
 /**
@@ -16,12 +17,19 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * @param {Wire} wire
  * @param {string[]} hosts
+ * @param {import("./types.mjs").Action} action
  * @returns {Promise<Response>}
  */
-async function fetchWire({ url, method, headers, body, anonymous }, hosts) {
+async function fetchWire({ url, method, headers, body, anonymous }, hosts, { login }) {
   const sameOrigin = new URL(url).origin === location.origin;
-  const credentials = anonymous ? "omit" : "same-origin";
-  const response = await fetch(url, { method, headers, body, credentials }).catch(() => {
+  /** @type {(credentials: RequestCredentials) => Promise<globalThis.Response>} */
+  const ask = (credentials) => fetch(url, { method, headers, body, credentials, cache: "no-store" });
+  // Another origin may need the login's cookies, or may refuse any request that has them.
+  const asking =
+    login && !anonymous && !sameOrigin
+      ? ask("include").catch(() => ask("omit"))
+      : ask(anonymous ? "omit" : "same-origin");
+  const response = await asking.catch(() => {
     const advice = sameOrigin ? "" : ` Open a page of ${new URL(url).origin} first.`;
     throw new Fault("unreachable", `The page could not reach ${new URL(url).host}.${advice}`);
   });
@@ -35,34 +43,123 @@ async function fetchWire({ url, method, headers, body, anonymous }, hosts) {
 }
 
 /**
+ * @typedef {object} Progress How far earlier calls have turned the open page. It outlives a navigation.
+ * @property {string} url
+ * @property {number} page
+ * @property {number} [loaded] When its document was loaded. It is absent while the next one is loading.
+ * @property {number} since When the page was asked for.
+ * @property {string} [rows] The rows of the page before.
+ * @property {string} [before] That page, which a resumed call reads again to find its place.
+ */
+
+const progressKey = "forge-visit";
+/** The strictest browser tool gives a script 5 seconds. */
+const callTime = 4000;
+const patience = { idle: 2500, busy: 30_000 };
+
+/**
+ * Whether the open page is that address, which its scripts may have added to.
+ * @param {string} url
+ */
+function isAt(url) {
+  const [wanted, open] = [new URL(url), new URL(location.href)];
+  const isKept = [...wanted.searchParams].every(([name, value]) => open.searchParams.getAll(name).includes(value));
+  const wasLoaded = performance.getEntriesByType("navigation")[0]?.name === url;
+  const isSame = wanted.searchParams.size === open.searchParams.size && wanted.hash === open.hash;
+  return (
+    wanted.origin + wanted.pathname === open.origin + open.pathname && isKept && (isSame || (wasLoaded && !wanted.hash))
+  );
+}
+
+/**
+ * @param {string} url
+ * @param {number} page
+ * @returns {Progress}
+ */
+function progressTo(url, page) {
+  const loaded = performance.timeOrigin;
+  /** @type {Progress | null} */
+  const saved = JSON.parse(sessionStorage.getItem(progressKey) ?? "null");
+  if (saved?.url === url && (saved.loaded ?? loaded) === loaded) {
+    if (Math.abs(saved.page - page) <= 1) return { ...saved, loaded };
+  } else if (page === 1 && isAt(url)) {
+    return { url, page, loaded, since: Date.now() };
+  }
+  throw new Fault("bad_arguments", `Open ${url} afresh, then run this without --resume.`);
+}
+
+/** Counts the page's unanswered requests from now on, to tell a slow page from the end of a list. */
+function watchRequests() {
+  const page = /** @type {any} */ (globalThis);
+  if (page.forgeRequests) return page.forgeRequests;
+  const requests = (page.forgeRequests = { open: 0 });
+  const { fetch } = page;
+  const { send } = XMLHttpRequest.prototype;
+  page.fetch = (/** @type {any[]} */ ...args) => {
+    requests.open++;
+    return fetch(...args).finally(() => requests.open--);
+  };
+  XMLHttpRequest.prototype.send = function (body) {
+    requests.open++;
+    this.addEventListener("loadend", () => requests.open--, { once: true });
+    send.call(this, body);
+  };
+  return requests;
+}
+
+/**
  * A script cannot outlive a navigation, so it reads the page that is open, and turns it where needed.
  * @param {Wire} wire
  * @param {Record<string, any>} modules
+ * @param {number} deadline
  * @returns {Promise<Response>}
  */
-async function readOpenPage({ url, visit = {} }, { target, snapshot }) {
-  const { page = 1, advance, ready } = visit;
-  const state = /** @type {any} */ (globalThis);
-  if (page === 1 && location.href === url && state.forgeVisit?.url !== url) state.forgeVisit = { url, page };
-  if (state.forgeVisit?.url !== url || ![page - 1, page].includes(state.forgeVisit.page)) {
-    throw new Fault("bad_arguments", `Open ${url} afresh, then run this without --resume.`);
+async function readOpenPage({ url, visit = {} }, { target, snapshot }, deadline) {
+  const { page = 1, advance, ready = "body" } = visit;
+  const answer = { status: 200, url, headers: {}, body: "" };
+  const rows = () => digest(target.deepAll(ready).map((/** @type {Element} */ row) => row.textContent));
+  const requests = watchRequests();
+  let progress = progressTo(url, page);
+  if (page < progress.page) return { ...answer, body: progress.before ?? "" };
+
+  const save = () => sessionStorage.setItem(progressKey, JSON.stringify(progress));
+  const leaving = new Promise((resolve) => addEventListener("beforeunload", () => resolve(true), { once: true }));
+  if (page > progress.page) {
+    const before = { rows: rows(), before: snapshot.snapshot() };
+    const point = advance === "scroll" ? {} : advance && target.prepareTurn(advance, page);
+    if (!point) return { ...answer, ended: true };
+    progress = { ...progress, ...before, page, since: Date.now() };
+    if (point.x !== undefined) clickAt(point.x, point.y);
   }
-  const before = state.forgeVisit.page < page && snapshot.snapshot();
-  if (before) {
-    const point = advance === "scroll" ? target.scrollOn(true) && {} : target.prepareTurn(advance, page);
-    if (!point) return { status: 200, url, headers: {}, body: "", ended: true };
-    if (point.x !== undefined)
-      document
-        .elementFromPoint(point.x, point.y)
-        ?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
-    state.forgeVisit.page = page;
+  save();
+  for (let active = Date.now(); Date.now() < deadline;) {
+    const isNew = rows() !== progress.rows;
+    const isBusy = requests.open > 0 && Date.now() - progress.since < patience.busy;
+    if ((!isNew && advance === "scroll" && target.scrollOn(true)) || isBusy) active = Date.now();
+    const still = Math.min(snapshot.stillFor(), Date.now() - active);
+    if (isNew && still > 200 && target.shows(`css=${ready}`)) return { ...answer, body: snapshot.snapshot() };
+    if (Date.now() - active > patience.idle) return { ...answer, body: snapshot.snapshot(), ended: !isNew };
+    if (await Promise.race([leaving, sleep(50)])) {
+      progress.loaded = undefined;
+      save();
+      break;
+    }
   }
-  for (const began = Date.now(); Date.now() - began < 2000; await sleep(50)) {
-    if (advance === "scroll" && snapshot.snapshot() === before) target.scrollOn(true);
-    else if (snapshot.stillFor() > 200 && target.shows(`css=${ready}`) && snapshot.snapshot() !== before) break;
-  }
-  const body = snapshot.snapshot();
-  return { status: 200, url, headers: {}, body, ended: body === before };
+  throw new Fault("timeout", "The page is still loading. Run the same expression again.");
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {Document | ShadowRoot} [root]
+ */
+function clickAt(x, y, root = document) {
+  /** @type {any} */
+  const hit = root.elementFromPoint(x, y);
+  const { left = 0, top = 0 } = hit?.getBoundingClientRect() ?? {};
+  if (hit?.shadowRoot && hit.shadowRoot !== root) clickAt(x, y, hit.shadowRoot);
+  else if (hit?.contentDocument) clickAt(x - left - hit.clientLeft, y - top - hit.clientTop, hit.contentDocument);
+  else hit?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
 }
 
 /**
@@ -75,7 +172,8 @@ export async function runInPage(extractor, helpers, modules, { args, limit, resu
   /** @type {import("./types.mjs").World} */
   const world = {
     helpersFor: () => helpers,
-    send: (wire, hosts) => (wire.visit ? readOpenPage(wire, modules) : fetchWire(wire, hosts)),
+    send: (wire, hosts) =>
+      wire.visit ? readOpenPage(wire, modules, world.deadline) : fetchWire(wire, hosts, extractor.action),
     readDocument: async (_, response, values, cursor) => extractor.read(response, values, cursor, helpers),
     credentials: {
       cookie: (name) =>
@@ -87,7 +185,7 @@ export async function runInPage(extractor, helpers, modules, { args, limit, resu
         storedValue((area === "local" ? localStorage : sessionStorage).getItem(key), path),
     },
     now: Date.now(),
-    deadline: Date.now() + 4000,
+    deadline: Date.now() + callTime,
     sleep,
   };
   try {
