@@ -82,10 +82,14 @@ func (v visit) ordersPage() {
 }
 
 func (v visit) ordersAPI() {
+	header := "X-CSRF-Token"
+	if v.design == renamedToken {
+		header = "X-Request-Token"
+	}
 	switch v.csrf() {
 	case "":
 		sitekit.Fail(v.w, http.StatusUnauthorized, "sign in first")
-	case v.r.Header.Get("X-CSRF-Token"):
+	case v.r.Header.Get(header):
 		v.list(v.data.searchOrders(v.arg("q")))
 	default:
 		sitekit.Fail(v.w, http.StatusForbidden, "bad CSRF token")

@@ -25,14 +25,30 @@ func (v visit) dealsAPI() {
 		sitekit.Fail(v.w, http.StatusForbidden, "bad signature")
 		return
 	}
-	v.list(v.data.deals(v.arg("q")))
+	answer := listing(sitekit.Paginate(v.data.deals(v.arg("q")), v.number("page"), pageSize))
+	if v.design == wrappedDeals {
+		answer = answer.Only("offers=results", "page", "pageSize", "total")
+	}
+	v.json(answer)
 }
 
 func (v visit) clearanceAPI() { v.list(v.data.clearance()) }
 
 func (v visit) departmentsPage() { v.page("departments", "Departments", row{"Categories": categories}) }
 
+// refusedVersion answers a request to the version of the catalogue that the design lacks, and says whether it did.
+func (v visit) refusedVersion() bool {
+	isRefused := strings.Contains(v.r.URL.Path, "/v2/") != (v.design == movedChoices)
+	if isRefused {
+		v.noSuchAPI()
+	}
+	return isRefused
+}
+
 func (v visit) makersAPI() {
+	if v.refusedVersion() {
+		return
+	}
 	options := []row{}
 	for _, name := range makers {
 		if name != "" {
@@ -43,6 +59,9 @@ func (v visit) makersAPI() {
 }
 
 func (v visit) catalogueAPI() {
+	if v.refusedVersion() {
+		return
+	}
 	products := v.data.products()
 	for _, key := range []string{"category", "maker"} {
 		if value := v.arg(key); value != "" {

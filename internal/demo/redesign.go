@@ -20,22 +20,37 @@ type Redesign struct {
 }
 
 const (
-	renamedKeys      = "renamed-keys"
-	newWrapper       = "new-wrapper"
-	movedEndpoint    = "moved-endpoint"
-	renamedParameter = "renamed-parameter"
-	pagesToCursors   = "pages-to-cursors"
-	restToGraphQL    = "rest-to-graphql"
-	apiToHTML        = "api-to-html"
-	swappedFields    = "swapped-fields"
-	fieldGone        = "field-gone"
-	apiToEmbedded    = "api-to-embedded"
-	embeddedToAPI    = "embedded-to-api"
-	htmlToAPI        = "html-to-api"
-	hashedClasses    = "hashed-classes"
-	tableToCards     = "table-to-cards"
-	reorderedColumns = "reordered-columns"
-	articleLayout    = "article-layout"
+	renamedKeys       = "renamed-keys"
+	newWrapper        = "new-wrapper"
+	movedEndpoint     = "moved-endpoint"
+	renamedParameter  = "renamed-parameter"
+	pagesToCursors    = "pages-to-cursors"
+	restToGraphQL     = "rest-to-graphql"
+	apiToHTML         = "api-to-html"
+	swappedFields     = "swapped-fields"
+	fieldGone         = "field-gone"
+	apiToEmbedded     = "api-to-embedded"
+	embeddedToAPI     = "embedded-to-api"
+	htmlToAPI         = "html-to-api"
+	hashedClasses     = "hashed-classes"
+	tableToCards      = "table-to-cards"
+	reorderedColumns  = "reordered-columns"
+	articleLayout     = "article-layout"
+	pricesInCents     = "prices-in-cents"
+	nestedValues      = "nested-values"
+	requiredParameter = "required-parameter"
+	reusedKey         = "reused-key"
+	lookalikeField    = "lookalike-field"
+	rewordedSearch    = "reworded-search"
+	postedTuples      = "posted-tuples"
+	renamedProduct    = "renamed-product"
+	renamedPager      = "renamed-pager"
+	renamedHeadings   = "renamed-headings"
+	machineDates      = "machine-dates"
+	columnGone        = "column-gone"
+	renamedToken      = "renamed-token"
+	movedChoices      = "moved-choices"
+	wrappedDeals      = "wrapped-deals"
 )
 
 // Redesigns lists what [Site.Redesign] accepts.
@@ -57,6 +72,21 @@ func Redesigns() []Redesign {
 		{tableToCards, "journal-list", true, "The journal's table becomes cards."},
 		{reorderedColumns, "journal-list", true, "The journal's columns change places."},
 		{articleLayout, "journal-article", true, "Articles get other elements and classes."},
+		{pricesInCents, "shop-search", true, "The search API gives prices in cents, under the same key."},
+		{nestedValues, "shop-search", true, "The maker becomes an object, and the price a string inside one."},
+		{requiredParameter, "shop-search", true, "The search API returns nothing without its new parameter."},
+		{reusedKey, "shop-search", true, "The key price holds the price with tax, and the shown price has a new key."},
+		{lookalikeField, "shop-search", false, "The maker is gone, and a supplier with similar names stands in its place."},
+		{rewordedSearch, "shop-search", true, "The search box has another label, and the API another path."},
+		{postedTuples, "shop-search", true, "Search takes an offset in a POST, and returns longer pages of rows without keys."},
+		{renamedProduct, "shop-product", true, "The product API gives its fields new names."},
+		{renamedPager, "journal-list", true, "The journal's link to the next page gets another label, element and parameter."},
+		{renamedHeadings, "journal-list", true, "The journal's columns get other headings."},
+		{machineDates, "journal-list", true, "A script draws the journal from an API that spells dates in another way."},
+		{columnGone, "journal-list", false, "The journal no longer names the author."},
+		{renamedToken, "shop-orders", true, "The orders API wants its CSRF token in another header."},
+		{movedChoices, "shop-maker", true, "The list of makers and the catalogue have new paths."},
+		{wrappedDeals, "shop-deals", true, "The signed deals API gives its list another name."},
 	}
 }
 

@@ -1,6 +1,8 @@
 package demo
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"skillforge/internal/demo/sitekit"
@@ -30,7 +32,7 @@ func (v visit) shopPage() {
 }
 
 func (v visit) searchAPI() {
-	if slices.Contains([]string{movedEndpoint, restToGraphQL, apiToHTML}, v.design) {
+	if slices.Contains([]string{movedEndpoint, restToGraphQL, apiToHTML, rewordedSearch, postedTuples}, v.design) {
 		v.noSuchAPI()
 		return
 	}
@@ -38,7 +40,7 @@ func (v visit) searchAPI() {
 }
 
 func (v visit) movedSearchAPI() {
-	if v.design != movedEndpoint {
+	if v.design != movedEndpoint && v.design != rewordedSearch {
 		v.noSuchAPI()
 		return
 	}
@@ -52,17 +54,52 @@ var searchKeys = map[string][]string{
 	fieldGone:     {"sku", "name", "origin", "price", "stock"},
 }
 
+// searchValues holds what the designs that change a search result's values put over it.
+var searchValues = map[string]func(row) row{
+	pricesInCents: func(p row) row { return p.With(row{"price": math.Round(priceOf(p) * 100)}) },
+	reusedKey:     func(p row) row { return p.With(row{"price": math.Round(priceOf(p)*121) / 100, "net": p["price"]}) },
+	nestedValues: func(p row) row {
+		return p.With(row{"maker": row{"id": len(p.Text("maker")), "label": p["maker"]}, "price": row{"amount": fmt.Sprintf("%.2f", priceOf(p)), "currency": "EUR"}})
+	},
+	lookalikeField: func(p row) row {
+		supplier := sitekit.Pick(len(p.Text("name")), "Baltic Supply", "Harbour & Sons", "Nordkapp Trading", "Costa Marítima")
+		return p.Only(searchKeys[fieldGone]...).With(row{"supplier": supplier})
+	},
+}
+
+func priceOf(product row) float64 { return float64(product["price"].(sitekit.Amount)) }
+
+func (v visit) tupleSearchAPI() {
+	if v.design != postedTuples {
+		v.noSuchAPI()
+		return
+	}
+	body := sitekit.Body(v.r)
+	found := v.data.search(body.Text("text"))
+	tuples := sitekit.Map(sitekit.Window(found, sitekit.Int(body.Text("from")), 20), func(p row) []any {
+		return []any{p["origin"], p["maker"], p["stock"], p["price"], p["name"], p["sku"]}
+	})
+	v.json(row{"rows": tuples, "count": len(found)})
+}
+
 func (v visit) searchResult() row {
 	query, number := v.arg("q"), v.number("page")
 	switch v.design {
 	case renamedParameter:
 		query = v.arg("term")
+	case requiredParameter:
+		if query = v.arg("term"); !v.r.Form.Has("term") {
+			return listing(sitekit.Paginate([]row{}, 1, pageSize))
+		}
 	case pagesToCursors:
 		number = sitekit.Position(v.arg("after"))
 	}
 	page := sitekit.Paginate(v.data.search(query), number, pageSize)
 	if keys, changed := searchKeys[v.design]; changed {
 		page.Rows = sitekit.Project(page.Rows, keys...)
+	}
+	if convert, changed := searchValues[v.design]; changed {
+		page.Rows = sitekit.Map(page.Rows, convert)
 	}
 	switch v.design {
 	case newWrapper:
@@ -115,6 +152,10 @@ func (v visit) productAPI() {
 		v.noSuchAPI()
 		return
 	}
+	if v.design == renamedProduct {
+		v.json(row{"item": found[0].Only(slices.Concat(searchKeys[renamedKeys], []string{"blurb=description"})...)})
+		return
+	}
 	v.json(row{"product": found[0]})
 }
 
@@ -149,7 +190,7 @@ func (v visit) configAPI() {
 // recommendationsAPI is a decoy: whatever the search, it holds the first lanterns.
 func (v visit) recommendationsAPI() {
 	picks := slices.Concat(v.data.search("lantern")[:3], v.data.search("kettle")[:1])
-	if v.design == fieldGone {
+	if v.design == fieldGone || v.design == lookalikeField {
 		picks = sitekit.Project(picks, searchKeys[fieldGone]...)
 	}
 	v.json(row{"recommendations": picks})

@@ -124,7 +124,8 @@ func TestArticlesHoldTheirPhrases(t *testing.T) {
 func TestEveryRedesignChangesItsTasksSource(t *testing.T) {
 	sources := map[string]string{
 		"shop-search": "/api/search?q=rope&page=2", "shop-product": "/api/products/TT-1014", "shop-stores": "/stores",
-		"journal-list": "/journal", "journal-article": "/journal/knots-4",
+		"journal-list": "/journal", "journal-article": "/journal/knots-4", "shop-maker": "/api/makers",
+		"shop-deals": "/api/deals?q=rope&page=1&ts=5&sig=" + sitekit.Digest("tern\nrope\n1\n5"),
 	}
 	site := New()
 	body := func(path string) string {
@@ -133,6 +134,9 @@ func TestEveryRedesignChangesItsTasksSource(t *testing.T) {
 		return regexp.MustCompile(` data-release="[^"]*"`).ReplaceAllString(answer.Body.String(), "")
 	}
 	for _, redesign := range Redesigns() {
+		if redesign.Name == renamedToken {
+			continue // It shows only after a login.
+		}
 		_ = site.Redesign("")
 		before := body(sources[redesign.Task])
 		if err := site.Redesign(redesign.Name); err != nil || body(sources[redesign.Task]) == before {
@@ -153,6 +157,9 @@ func TestOrdersNeedALiveSessionAndItsToken(t *testing.T) {
 	csrf := token(v.call(200, "POST /login", form+Password))
 	v.call(403, "GET /api/orders", "")
 	wantText(t, v.call(200, "GET /api/orders", "", "X-CSRF-Token", csrf), "ORD-52000")
+	_ = v.Redesign(renamedToken)
+	v.call(403, "GET /api/orders", "", "X-CSRF-Token", csrf)
+	v.call(200, "GET /api/orders", "", "X-Request-Token", csrf)
 	v.ExpireLogins()
 	v.call(401, "GET /api/orders", "", "X-CSRF-Token", csrf)
 }

@@ -95,6 +95,8 @@ type liveCheck struct {
 	action  *recipe.Action
 	profile string
 	samples []sample
+	// pairs are the known records that the first run gave.
+	pairs []drift.Pair
 }
 
 func (c *liveCheck) make(ctx context.Context, profileName string) (err error) {
@@ -129,7 +131,10 @@ func (c *liveCheck) make(ctx context.Context, profileName string) (err error) {
 			return err
 		}
 	}
-	return c.checkPage(ctx, first)
+	if err := c.checkPage(ctx, first); err != nil || c.Failed() {
+		return err
+	}
+	return c.checkValues(ctx)
 }
 
 // liveRun is what a skill printed.
@@ -166,12 +171,16 @@ func (c *liveCheck) compare(known sample, run *liveRun) {
 		c.fail(cmp.Or(statusOfCode[run.Code], LiveChanged), drift.Change{Kind: kind, Message: run.Message})
 		return
 	}
-	if len(run.Items) > c.Records {
-		c.Records, c.Known = len(run.Items), len(drift.Pairs(known.Items, run.Items))
+	pairs := drift.Pairs(known.Items, run.Items)
+	if c.Records == 0 {
+		c.Records, c.Known = len(run.Items), len(pairs)
 	}
 	if custom, _ := os.ReadFile(filepath.Join(c.folder, "scripts", "custom.mjs")); reshapesRecords.Match(custom) {
 		c.Notes = []string{"scripts/custom.mjs reshapes the records, so their fields were not compared."}
 		return
+	}
+	if c.pairs == nil {
+		c.pairs = pairs
 	}
 	for _, change := range drift.Compare(c.action.FieldNames(), known.Items, run.Items) {
 		c.fail(LiveChanged, change)

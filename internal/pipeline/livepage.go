@@ -102,3 +102,22 @@ func (c *liveCheck) askTheBrowser(ctx context.Context, first *liveRun) error {
 	}
 	return ctx.Err()
 }
+
+// checkValues opens the page if the known records have other values now, since only the page tells new values from a key that was given another use.
+func (c *liveCheck) checkValues(ctx context.Context) error {
+	least := min(3, len(c.samples[0].Items))
+	hasChanged := func(name string) bool { return len(drift.Differing(c.pairs, name)) >= least }
+	if c.action.Kind == "choices" || !slices.ContainsFunc(c.action.FieldNames(), hasChanged) {
+		return nil
+	}
+	m, err := c.visitAgain(ctx, c.action, RepairOptions{})
+	defer c.w.CloseBrowser()
+	if err != nil {
+		c.Notes = append(c.Notes, "Known records have new values, which could not be checked on the page: "+err.Error())
+		return ctx.Err()
+	}
+	for _, change := range m.contradictions(c.pairs, least) {
+		c.fail(LiveChanged, change)
+	}
+	return nil
+}

@@ -73,7 +73,8 @@ func (m *mender) mend(ctx context.Context) (*mending, error) {
 			if found.isBetterThan(best) {
 				best = found
 			}
-			if len(best.doubts) == 0 {
+			// With many of the known records gone, another list may still have more of them.
+			if len(best.doubts) == 0 && best.recall >= 0.5 {
 				return best, nil
 			}
 		}
@@ -99,7 +100,11 @@ func (m *mender) checkHosts(hosts []string) error {
 // try proves a lead, and holds its records against the known ones.
 func (m *mender) try(ctx context.Context, l lead) (*mending, error) {
 	// Nothing is sent to a host before it is allowed.
-	if err := m.checkHosts(l.Action.Hosts()); err != nil {
+	hosts := l.Action.Hosts()
+	if host, err := recipe.HostOf(recipe.Literal(l.Response.URL)); err == nil {
+		hosts = append(hosts, host)
+	}
+	if err := m.checkHosts(hosts); err != nil {
 		return nil, err
 	}
 	m.search.w.report("Proving %s", Describe(l.Candidate))
@@ -133,6 +138,9 @@ func (m *mender) try(ctx context.Context, l lead) (*mending, error) {
 		}
 		if i == 0 {
 			found.pairs, found.recall = judged.Pairs, float64(len(judged.Pairs))/float64(len(known.Items))
+			for _, change := range m.contradictions(judged.Pairs, 1) {
+				found.doubt(change.Message)
+			}
 		}
 		found.doubt(judged.Doubts...)
 		found.doubt(sizeDoubts(known, items, isWhole, proof.Action)...)

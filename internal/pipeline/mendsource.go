@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,19 +23,15 @@ type lead struct {
 // Candidates that read the same records are joined, with the fields of all.
 func (m *mender) candidates(ctx context.Context, inMarkup bool) ([]*propose.Candidate, error) {
 	w := m.search.w
-	find := map[bool]func(context.Context, propose.Brief) ([]*propose.Candidate, error){
-		false: func(ctx context.Context, b propose.Brief) ([]*propose.Candidate, error) {
-			return w.Recording.Data(ctx, w.lab, b)
-		},
-		true: func(ctx context.Context, b propose.Brief) ([]*propose.Candidate, error) {
-			return w.Recording.Markup(ctx, w.lab, b)
-		},
-	}[inMarkup]
+	find := w.Recording.Data
+	if inMarkup {
+		find = w.Recording.Markup
+	}
 	var joined []*propose.Candidate
 	for _, examples := range append(m.exampleSets(inMarkup), nil) {
 		brief := m.search.brief
 		brief.Examples = examples
-		found, err := find(ctx, brief)
+		found, err := find(ctx, w.lab, brief)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +42,7 @@ func (m *mender) candidates(ctx context.Context, inMarkup bool) ([]*propose.Cand
 			switch {
 			case at >= 0:
 				joined[at].Action.Fields = append(joined[at].Action.Fields, c.Action.Fields...)
-			case c.Action.Single == m.old.Single || c.Rows == 1 && !inMarkup && (m.old.Single || c.Action.Records != "$" && !isOneRecord(c.Action)):
+			case c.Action.Single == m.old.Single || c.Rows == 1 && !inMarkup && (m.old.Single || !isOneRecord(c.Action)):
 				c.Action.Single, joined = m.old.Single, append(joined, c)
 			}
 		}
@@ -110,10 +107,7 @@ func (m *mender) leads(ctx context.Context, inMarkup bool) ([]lead, error) {
 		}
 	}
 	slices.SortStableFunc(leads, func(a, b lead) int {
-		if a.doubts != b.doubts {
-			return a.doubts - b.doubts
-		}
-		return slices.Index(recipe.Sources, a.Action.Source) - slices.Index(recipe.Sources, b.Action.Source)
+		return cmp.Or(a.doubts-b.doubts, b.match.Known-a.match.Known, slices.Index(recipe.Sources, a.Action.Source)-slices.Index(recipe.Sources, b.Action.Source))
 	})
 	return leads, err
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"skillforge/internal/browser"
-	"skillforge/internal/pipeline/drift"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
@@ -120,79 +119,6 @@ func (m *mender) examplesFrom(record *jsonv.Value, spell func(*jsonv.Value) stri
 		}
 	}
 	return examples
-}
-
-func squeezed(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-
-// names lists a known record's texts that no other has.
-func (m *mender) names() map[*jsonv.Value][]string {
-	counts, names := map[string]int{}, map[*jsonv.Value][]string{}
-	for _, record := range m.known {
-		for _, example := range m.examplesFrom(record, verbatim) {
-			if name := squeezed(example.Value); len(name) >= 4 {
-				counts[name]++
-				names[record] = append(names[record], name)
-			}
-		}
-	}
-	for record, own := range names {
-		names[record] = slices.DeleteFunc(own, func(name string) bool { return counts[name] > 1 })
-	}
-	return names
-}
-
-// shown lists the known records that the page displays, those with the most to show first.
-func (m *mender) shown() drift.Records {
-	page := squeezed(m.search.w.Recording.Text)
-	points := map[*jsonv.Value]int{}
-	for record, names := range m.names() {
-		for _, name := range names {
-			if strings.Contains(page, name) {
-				points[record] += 10
-			}
-		}
-		if points[record] > 0 {
-			// A record is the better example the more different values it has.
-			values := exampleValues(&Draft{Fields: m.examplesFrom(record, verbatim)})
-			points[record] += 20 * len(slices.Compact(slices.Sorted(slices.Values(values))))
-		}
-	}
-	shown := slices.DeleteFunc(slices.Clone(m.known), func(record *jsonv.Value) bool { return points[record] == 0 })
-	slices.SortStableFunc(shown, func(a, b *jsonv.Value) int { return points[b] - points[a] })
-	return shown
-}
-
-// showsKnown asks for more than the few records that a box of recommendations may hold.
-func (m *mender) showsKnown() bool { return len(m.shown()) >= min(5, len(m.samples[0].Items)) }
-
-var numberOnPage = regexp.MustCompile(`-?\d(?:[\d,]*\d)?(?:\.\d+)?`)
-
-// asShown finds how the page writes each value: 1204.5 may be "1,204.50", and a date may be in words.
-func asShown(recording *propose.Recording) func(*jsonv.Value) string {
-	const formatted = 72
-	page := squeezed(recording.Text)
-	spellings := numberOnPage.FindAllString(recording.Text, 5000)
-	for piece := range strings.FieldsFuncSeq(recording.Text, func(r rune) bool { return r == '\n' || r == '\t' }) {
-		if len(piece) <= 40 && len(spellings) < 7000 && strings.ContainsAny(piece, "0123456789") {
-			spellings = append(spellings, strings.TrimSpace(piece))
-		}
-	}
-	return func(value *jsonv.Value) string {
-		isNumber := numberOnPage.FindString(value.Text) == value.Text
-		if slices.Contains(spellings, value.Text) || !isNumber && strings.Contains(page, squeezed(value.Text)) {
-			return value.Text
-		}
-		known := propose.NewExample(value.Text)
-		for _, spelling := range spellings {
-			if len(value.Text) <= 40 && max(known.Fit(jsonv.Str(spelling)), propose.NewExample(spelling).Fit(value)) >= formatted {
-				return spelling
-			}
-		}
-		if !isNumber && (strings.Contains(recording.Page.DOM, value.Text) || strings.HasPrefix(value.Text, "http")) {
-			return value.Text
-		}
-		return ""
-	}
 }
 
 // exampleSets are the ways to ask for the source. Some of a record's values may have changed, so each set asks for less.

@@ -4,6 +4,9 @@ import { searchProducts } from "./search.js";
 
 /** @typedef {import("../sitekit/dom.js").Row} Row */
 
+const { release } = document.body.dataset;
+const catalogue = release === "moved-choices" ? "/api/v2" : "/api";
+
 /**
  * Reads the data inside the page, or else asks an API for it.
  * @param {string} api
@@ -21,7 +24,9 @@ async function pageData(api) {
 async function background() {
   navigator.sendBeacon("/analytics/collect", JSON.stringify({ event: "page_view", path: location.pathname }));
   const [config, { recommendations }] = await Promise.all([get("/api/config"), get("/api/recommendations")]);
-  find("#recommendations").append(...recommendations.map((/** @type {Row} */ product) => el("li", {}, productLink(product))));
+  find("#recommendations").append(
+    ...recommendations.map((/** @type {Row} */ product) => el("li", {}, productLink(product))),
+  );
   const poll = async () => {
     find("#basket").textContent = `Basket (${(await get("/api/basket", { _: Date.now() })).count})`;
   };
@@ -41,8 +46,23 @@ const pages = {
   },
 
   async product() {
-    const { product } = await pageData(location.pathname.replace("/shop/", "/api/"));
-    const facts = { SKU: product.sku, Maker: product.maker, "Made in": product.origin, Price: `€${amount(product.price)}`, "In stock": product.stock };
+    const { product: plain, item } = await pageData(location.pathname.replace("/shop/", "/api/"));
+    const product = plain ?? {
+      sku: item.code,
+      name: item.title,
+      maker: item.brand,
+      origin: item.madeIn,
+      price: item.unitPrice,
+      stock: item.available,
+      description: item.blurb,
+    };
+    const facts = {
+      SKU: product.sku,
+      Maker: product.maker,
+      "Made in": product.origin,
+      Price: `€${amount(product.price)}`,
+      "In stock": product.stock,
+    };
     find("#product").append(
       el("h1", {}, product.name),
       el("p", {}, product.description),
@@ -53,37 +73,47 @@ const pages = {
 
   async stores() {
     const { stores } = await pageData(`/api/stores${location.search}`);
-    find("#results").append(...stores.map((/** @type {Row} */ store) => tableRow(store.name, store.town, store.manager, store.phone)));
+    find("#results").append(
+      ...stores.map((/** @type {Row} */ store) => tableRow(store.name, store.town, store.manager, store.phone)),
+    );
   },
 
   "journal-app": () =>
-    browse(
-      listed("/api/journal"),
-      ({ slug, title, author, topic, date }) =>
-        el("li", {}, el("h3", {}, el("a", { href: `/journal/${slug}` }, title)), ...[author, topic, date].map((text) => el("p", {}, text))),
+    browse(listed("/api/journal"), ({ slug, title, author, topic, date }) =>
+      el(
+        "li",
+        {},
+        el("h3", {}, el("a", { href: `/journal/${slug}` }, title)),
+        ...[author, topic, release === "machine-dates" ? longDate(date) : date].map((text) => el("p", {}, text)),
+      ),
     ),
 
   orders: () =>
     browse(
-      listed("/api/orders", { "X-CSRF-Token": find("meta[name=csrf-token]").getAttribute("content") ?? "" }),
+      listed("/api/orders", {
+        [release === "renamed-token" ? "X-Request-Token" : "X-CSRF-Token"]:
+          find("meta[name=csrf-token]").getAttribute("content") ?? "",
+      }),
       (order) => tableRow(order.number, longDate(order.placed), order.item, order.status, `€${amount(order.total)}`),
     ),
 
   deals: () =>
     browse(async ({ q }, page = 1) => {
       const ts = Date.now();
-      return numbered(await get("/api/deals", { q, page, ts, sig: digest(["tern", q, page, ts].join("\n")) }));
+      const answer = await get("/api/deals", { q, page, ts, sig: digest(["tern", q, page, ts].join("\n")) });
+      return numbered({ results: answer.offers, ...answer });
     }, productCard),
 
-  departments: () => browse(listed("/api/catalogue"), productCard),
+  departments: () => browse(listed(`${catalogue}/catalogue`), productCard),
 
   async makers() {
-    const { makers } = await get("/api/makers");
+    const { makers } = await get(`${catalogue}/makers`);
     find("select").append(...makers.map((/** @type {Row} */ maker) => el("option", { value: maker.name }, maker.name)));
-    await browse(listed("/api/catalogue"), productCard);
+    await browse(listed(`${catalogue}/catalogue`), productCard);
   },
 
-  tides: () => browse(listed("/api/tides"), (reading) => tableRow(reading.id, reading.time, amount(reading.height), reading.note)),
+  tides: () =>
+    browse(listed("/api/tides"), (reading) => tableRow(reading.id, reading.time, amount(reading.height), reading.note)),
 
   clearance: () => browse(listed("/api/clearance"), productCard),
 

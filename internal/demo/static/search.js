@@ -26,10 +26,28 @@ function converted(convert) {
 
 /** @type {Record<string, Load>} */
 const redesigned = {
-  "renamed-keys": converted((row) => ({ sku: row.code, name: row.title, maker: row.brand, origin: row.madeIn, price: row.unitPrice })),
+  "renamed-keys": converted((row) => ({
+    sku: row.code,
+    name: row.title,
+    maker: row.brand,
+    origin: row.madeIn,
+    price: row.unitPrice,
+  })),
   "swapped-fields": converted((row) => ({ ...row, maker: row.origin, origin: row.maker })),
   "moved-endpoint": listed("/api/v2/catalogue/find"),
   "renamed-parameter": ({ q }, page) => original({ term: q }, page),
+  "prices-in-cents": converted((row) => ({ ...row, price: row.price / 100 })),
+  "nested-values": converted((row) => ({ ...row, maker: row.maker.label, price: Number(row.price.amount) })),
+  "required-parameter": ({ q }, page) => original({ term: q }, page),
+  "reused-key": converted((row) => ({ ...row, price: row.net })),
+  "lookalike-field": converted((row) => ({ ...row, maker: row.supplier })),
+  "reworded-search": listed("/api/v2/catalogue/find"),
+  async "posted-tuples"({ q }, from = 0) {
+    const { rows, count } = await post("/api/query", { text: q, from });
+    /** @type {(tuple: any[]) => Record<string, any>} */
+    const named = ([origin, maker, , price, name, sku]) => ({ origin, maker, price, name, sku });
+    return { results: rows.map(named), total: count, next: from + rows.length < count && from + rows.length };
+  },
   async "new-wrapper"({ q }, page = 1) {
     const { data, meta } = await get("/api/search", { q, page });
     return numbered({ ...meta, results: data.hits.map((/** @type {any} */ hit) => hit.document) });
@@ -39,7 +57,11 @@ const redesigned = {
     return { ...answer, next: answer.nextCursor };
   },
   async "rest-to-graphql"({ q }, after = null) {
-    const { data } = await post("/graphql", { operationName: "Products", query: PRODUCTS, variables: { text: q, after } });
+    const { data } = await post("/graphql", {
+      operationName: "Products",
+      query: PRODUCTS,
+      variables: { text: q, after },
+    });
     const { nodes, totalCount, pageInfo } = data.products;
     return { results: nodes, total: totalCount, next: pageInfo.hasNextPage && pageInfo.endCursor };
   },

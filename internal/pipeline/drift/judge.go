@@ -29,7 +29,7 @@ func Judge(old, mended *recipe.Action, known, now Records) Judgement {
 	case len(j.Pairs) == 0:
 		j.Doubts = append(j.Doubts, "None of the known records is still on the site, so the fields were matched by structure and value pattern alone.")
 		return j
-	case len(j.Pairs) < min(3, len(known)):
+	case len(j.Pairs) < min(3, len(known)) || len(j.Pairs)*4 < min(len(known), len(now)):
 		j.Doubts = append(j.Doubts, fmt.Sprintf("Only %d of the %d known records are still on the site.", len(j.Pairs), len(known)))
 	}
 	for i, field := range old.Fields {
@@ -43,7 +43,7 @@ func Judge(old, mended *recipe.Action, known, now Records) Judgement {
 func fieldDoubt(field, mended recipe.Field, pairs []Pair) string {
 	name, isKept := field.Name, kinship(field, mended) == 2
 	had := withValue(pairs, name)
-	differing := slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return isSame(p.Old.Get(name), p.New.Get(name)) })
+	differing := Differing(pairs, name)
 	switch {
 	case len(had) == 0 && !isKept:
 		return name + " is blank in the known records, so nothing shows that " + Place(mended) + " is the right place."

@@ -92,3 +92,8 @@ func IsMostlySame(a, b *jsonv.Value) bool {
 	}
 	return differing*4 <= len(a.Keys) && differing <= 1
 }
+
+// Differing keeps the pairs in which a field has another value now.
+func Differing(pairs []Pair, field string) []Pair {
+	return slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return isSame(p.Old.Get(field), p.New.Get(field)) })
+}
