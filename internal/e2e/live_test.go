@@ -16,8 +16,8 @@ func TestLiveTellsTheCausesApart(t *testing.T) {
 	t.Parallel()
 	site := demo.New()
 	a := NewAuthor(t, site)
-	a.New(demoTask(site, "shop-orders"))
-	a.New(demoTask(site, "shop-stores"))
+	a.New(currentTask(site, "shop-orders"))
+	a.New(currentTask(site, "shop-stores"))
 	a.New(demo.WriteTasks()[0], "--kind", "operation", "--into", "shop-stores")
 	a.Forge(0, "build", "shop-stores")
 
@@ -80,7 +80,7 @@ func TestRepairAsksBeforeItTakesLiberties(t *testing.T) {
 		site.ServeHTTP(w, r)
 	}))
 	const skill = "shop-stores"
-	a.New(demoTask(site, skill))
+	a.New(currentTask(site, skill))
 	remove := func(name string) {
 		if err := os.Remove(filepath.Join(a.Dir, skill, name)); err != nil {
 			t.Fatal(err)
@@ -106,5 +106,5 @@ func TestRepairAsksBeforeItTakesLiberties(t *testing.T) {
 	if !strings.Contains(a.Read(skill, "forge.yaml"), host) {
 		t.Error("the allowed host was not added")
 	}
-	a.CheckRuns(demoTask(site, skill))
+	a.CheckRuns(currentTask(site, skill))
 }

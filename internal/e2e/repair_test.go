@@ -32,7 +32,7 @@ type repairReport struct {
 	}
 }
 
-func demoTask(site *demo.Site, id string) demo.Task {
+func currentTask(site *demo.Site, id string) demo.Task {
 	tasks := site.Tasks()
 	return tasks[slices.IndexFunc(tasks, func(task demo.Task) bool { return task.ID == id })]
 }
@@ -108,7 +108,7 @@ func TestRedesigns(t *testing.T) {
 			t.Parallel()
 			site := demo.New()
 			author := NewAuthor(t, site)
-			author.New(demoTask(site, id))
+			author.New(currentTask(site, id))
 			if *newData != "none" {
 				site.ChangeData(*newData == "all")
 			}
@@ -118,7 +118,7 @@ func TestRedesigns(t *testing.T) {
 					if err := site.Redesign(redesign.Name); err != nil {
 						t.Fatal(err)
 					}
-					checkRedesign(author.withCopy(t, id), demoTask(site, id), redesign)
+					checkRedesign(author.withCopy(t, id), currentTask(site, id), redesign)
 				})
 			}
 		})
@@ -160,7 +160,7 @@ func TestRepairWithNoKnownRecordIsNotSure(t *testing.T) {
 	site := demo.New()
 	a := NewAuthor(t, site)
 	const skill = "shop-stores"
-	a.New(demoTask(site, skill))
+	a.New(currentTask(site, skill))
 	site.ChangeData(true)
 	if err := site.Redesign("embedded-to-api"); err != nil {
 		t.Fatal(err)
@@ -169,5 +169,5 @@ func TestRepairWithNoKnownRecordIsNotSure(t *testing.T) {
 		t.Errorf("want an unsure move to the API, got %+v", report)
 	}
 	a.wantRepair("repaired", skill, "--accept-unsure")
-	a.CheckRuns(demoTask(site, skill))
+	a.CheckRuns(currentTask(site, skill))
 }
