@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillforge/cmd/forge/internal/tui"
 	"skillforge/internal/browser"
 	"skillforge/internal/demo"
 	"skillforge/internal/pipeline"
@@ -31,9 +32,10 @@ func newDemoCommand() *cobra.Command {
 		Use:     "demo",
 		GroupID: groupAuthor,
 		Short:   "Forge and run a skill for a built-in site",
-		Long:    "Serve a built-in shop on this machine, forge a skill for its search, and run that with other arguments.",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, &o) },
+		Long: "Serve a built-in shop on this machine, forge a skill for its search, and run that with other arguments.\n\n" +
+			"On a terminal, without --yes, this is the wizard with its answers filled in: Enter alone gets through it.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, &o) },
 	}
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "ask nothing")
 	cmd.Flags().StringVar(&o.out, "out", "", "the `folder` in which to make the skill (default: a new temporary one)")
@@ -62,7 +64,22 @@ func runDemo(cmd *cobra.Command, o *demoOptions) error {
 			return err
 		}
 	}
-	outcome, err := pipeline.Forge(cmd.Context(), draftOf(demo.Tasks()[0], site, o.out), browser.Options{}, progressTo(cmd))
+	draft := draftOf(demo.Tasks()[0], site, o.out)
+	if !o.yes && hasTerminal(cmd) {
+		// Without examples, the wizard has several sources and all their fields to show.
+		draft.Fields = nil
+		_, err = runWizard(cmd, tui.Options{Draft: *draft, Demo: true})
+	} else {
+		err = forgeAndRun(cmd, draft)
+	}
+	if err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "\nThe site stops now. To bring it back: forge demo --serve --listen %s\n", listener.Addr())
+	}
+	return err
+}
+
+func forgeAndRun(cmd *cobra.Command, draft *pipeline.Draft) error {
+	outcome, err := pipeline.Forge(cmd.Context(), draft, browser.Options{}, progressTo(cmd))
 	if err != nil {
 		return err
 	}
@@ -73,7 +90,6 @@ func runDemo(cmd *cobra.Command, o *demoOptions) error {
 	if err := run.Run(); err != nil {
 		return fmt.Errorf("running the skill: %w", err)
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "\nThe site stops now. To bring it back: forge demo --serve --listen %s\n", listener.Addr())
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillforge/cmd/forge/internal/tui"
 	"skillforge/internal/browser"
 	"skillforge/internal/pipeline"
 	"skillforge/internal/pipeline/lab"
@@ -39,6 +40,8 @@ func newNewCommand() *cobra.Command {
 Give the page's address and the values of one record as they appear on it. forge records the
 visit, finds where the values came from, proves it by experiment, and writes a skill that works
 for other arguments and over all pages. Without --field it takes the page's main list.
+
+On a terminal, without --yes or --json, this opens the wizard, and the flags fill in its answers.
 
 ` + stepsHelp,
 		Example: `  forge new 'https://shop.example/search?q=lantern' --yes --name shop-search \
@@ -103,6 +106,10 @@ func (o *newOptions) parse() error {
 
 func runNew(cmd *cobra.Command, o *newOptions) error {
 	d := &o.draft
+	if !o.yes && !o.json && hasTerminal(cmd) {
+		_, err := runWizard(cmd, tui.Options{Draft: *d, Browser: o.browser})
+		return err
+	}
 	if d.URL == "" && d.HAR == "" {
 		return usagef("give the page's URL, or a recording with --har")
 	}
@@ -157,6 +164,10 @@ func printOutcome(w io.Writer, outcome *pipeline.Outcome) {
 	section("Fields:", result.Evidence.Fields)
 	section("Pagination:", result.Evidence.Pagination)
 	section("Look at:", result.Notes)
-	section("Run it:", []string{render.Command(outcome.Skill.Recipe, outcome.Proof.Action, filepath.ToSlash(filepath.Join(outcome.Folder, "scripts", "run.mjs")))})
+	section("Run it:", []string{commandOf(outcome)})
 	fmt.Fprint(w, terminal.Text(out.String()))
+}
+
+func commandOf(outcome *pipeline.Outcome) string {
+	return render.Command(outcome.Skill.Recipe, outcome.Proof.Action, filepath.ToSlash(filepath.Join(outcome.Folder, "scripts", "run.mjs")))
 }

@@ -4,6 +4,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"skillforge/cmd/forge/internal/tui"
 )
 
 // version is set by the linker in release builds.
@@ -22,9 +24,17 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "forge",
 		Short:         "Make, check and audit Agent Skills",
+		Long:          "Make, check and audit Agent Skills.\n\nOn a terminal, forge alone opens the wizard.",
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !hasTerminal(cmd) {
+				return cmd.Help()
+			}
+			_, err := runWizard(cmd, tui.Options{})
+			return err
+		},
 	}
 	root.AddGroup(
 		&cobra.Group{ID: groupAuthor, Title: "Make a skill:"},

@@ -1,0 +1,231 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"skillforge/har"
+	"skillforge/internal/browser"
+	"skillforge/internal/pipeline"
+	"skillforge/internal/pipeline/jsonv"
+	"skillforge/internal/pipeline/propose"
+	"skillforge/internal/pipeline/prove"
+	"skillforge/internal/pipeline/recipe"
+)
+
+// bench is the wizard's side of the pipeline. Only the job that holds mu may touch it.
+type bench struct {
+	options  browser.Options
+	progress func(string)
+	// isPrivate means that a password has gone into this browser, so that its traffic is not kept. Anyone may set it.
+	isPrivate atomic.Bool
+
+	mu       sync.Mutex
+	workshop *pipeline.Workshop
+	search   *pipeline.Search
+	watcher  *browser.Watcher
+	// keeper takes the recording, while there is one that may be kept.
+	keeper *pipeline.SavedDraft
+	// hasMoved means that proving has taken the browser away from the end of the visit.
+	hasMoved bool
+}
+
+func (b *bench) open(ctx context.Context) (err error) {
+	if b.workshop == nil {
+		b.workshop, err = pipeline.Open(ctx, b.progress)
+	}
+	return err
+}
+
+// close waits for the job, which must have been cancelled.
+func (b *bench) close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.workshop == nil {
+		return nil
+	}
+	defer b.workshop.Close()
+	return b.closeBrowser()
+}
+
+func (b *bench) closeBrowser() error {
+	if b.workshop == nil {
+		return nil
+	}
+	var err error
+	if session := b.workshop.Browser; session != nil && b.keeper != nil && !b.isPrivate.Load() && len(session.Entries()) > 0 {
+		err = b.keeper.SaveRecording(&har.Log{Entries: session.Entries()}, session.Typed()...)
+	}
+	b.workshop.CloseBrowser()
+	b.keeper, b.watcher = nil, nil
+	return err
+}
+
+func (b *bench) hasBrowser() bool {
+	if b.workshop == nil || b.workshop.Browser == nil {
+		return false
+	}
+	select {
+	case <-b.workshop.Browser.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+// isAtVisit reports whether the browser still shows what the steps led to.
+func (b *bench) isAtVisit() bool { return b.hasBrowser() && !b.hasMoved }
+
+// record makes the draft's visit in a new browser, or reads its file.
+func (b *bench) record(ctx context.Context, d *pipeline.Draft, options browser.Options) error {
+	if err := b.open(ctx); err != nil {
+		return err
+	}
+	b.workshop.CloseBrowser()
+	b.keeper, b.watcher, b.hasMoved = nil, nil, false
+	b.isPrivate.Store(false)
+	return b.workshop.Record(ctx, d, options)
+}
+
+// capture ends the author's visit. One that cannot be used as it stands is made again from its steps.
+func (b *bench) capture(ctx context.Context, d *pipeline.Draft, keeper *pipeline.SavedDraft) (err error) {
+	if b.watcher != nil {
+		b.watcher.Pause(true)
+	}
+	// Only now is it known which step of a write is the last, in which nothing at all may be sent.
+	if b.isAtVisit() && !d.Write {
+		err = b.workshop.Capture(ctx, d)
+	} else {
+		err = b.record(ctx, withPlacedParams(d), b.options)
+	}
+	if err != nil || keeper == nil {
+		return err
+	}
+	b.keeper = nil
+	return keeper.SaveRecording(b.workshop.Log(), b.workshop.Recording.State.Secrets()...)
+}
+
+// withPlacedParams leaves out the parameters that the visit may not hold yet.
+func withPlacedParams(d *pipeline.Draft) *pipeline.Draft {
+	placed, visit := *d, d.URL+strings.Join(d.Steps, " ")
+	placed.Params = slices.DeleteFunc(slices.Clone(d.Params), func(p recipe.Param) bool { return !strings.Contains(visit, "{"+p.Name) })
+	return &placed
+}
+
+// offer is a candidate with the records that it reads from the recording.
+type offer struct {
+	candidate *propose.Candidate
+	// id is the same for the same candidate in another visit.
+	id                    string
+	source, place, within string
+	fields                []recipe.Field
+	records               []*jsonv.Value
+	// fault says why it gives no records, or why proving rejected it.
+	fault string
+	// text is every value in lower case, for narrowing.
+	text string
+}
+
+func newOffer(c *propose.Candidate) *offer {
+	o := &offer{candidate: c, source: c.Action.Source, place: "the rendered page", within: c.Action.Records, fields: slices.Clone(c.Action.Fields)}
+	if c.Entry != nil {
+		o.place = c.Entry.Request.Method + " " + pathOf(c.Entry.Request.URL)
+	}
+	o.id = strings.Join([]string{o.source, o.place, o.within}, " ")
+	return o
+}
+
+func (o *offer) setRecords(records []*jsonv.Value) {
+	var text strings.Builder
+	for _, record := range records {
+		for _, value := range record.Items {
+			text.WriteString(fold(value.Plain()) + "\n")
+		}
+	}
+	o.records, o.text = records, text.String()
+}
+
+func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+
+// rank finds the draft's candidates. Proving expects the browser to be at the end of the visit.
+func (b *bench) rank(ctx context.Context, d *pipeline.Draft) (offers []*offer, err error) {
+	if d.HAR == "" && !b.isAtVisit() {
+		if err := b.record(ctx, d, b.options); err != nil {
+			return nil, err
+		}
+	}
+	if b.search, err = b.workshop.Search(ctx, d); err != nil {
+		return nil, err
+	}
+	candidates, err := b.search.Ranked(ctx)
+	for _, c := range candidates {
+		offers = append(offers, newOffer(c))
+	}
+	return offers, err
+}
+
+// offers is rank with each candidate's records.
+func (b *bench) offers(ctx context.Context, d *pipeline.Draft) ([]*offer, error) {
+	offers, err := b.rank(ctx, d)
+	if err != nil || d.Write {
+		return offers, err
+	}
+	for i, o := range offers {
+		b.progress(fmt.Sprintf("Reading source %d of %d", i+1, len(offers)))
+		records, err := b.preview(ctx, o.candidate, o.fields)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			o.fault = err.Error()
+		}
+		o.setRecords(records)
+	}
+	return offers, nil
+}
+
+func (b *bench) preview(ctx context.Context, c *propose.Candidate, fields []recipe.Field) ([]*jsonv.Value, error) {
+	trial := *c
+	trial.Action = c.Action.Clone()
+	trial.Action.Fields = slices.Clone(fields)
+	for i := range fields {
+		trial.Action.Fields[i].Optional = true
+	}
+	return b.search.Preview(ctx, &trial)
+}
+
+// proved is an action that has been tried on the site, in its skill.
+type proved struct {
+	proof *prove.Proof
+	skill *pipeline.Skill
+	// warnings are about the recording's file.
+	warnings []string
+}
+
+// prove tries an offer with the author's fields. If the browser has been closed since, the visit is made again first.
+func (b *bench) prove(ctx context.Context, d *pipeline.Draft, o *offer, fields []recipe.Field) (*proved, error) {
+	if d.HAR == "" && !b.hasBrowser() {
+		offers, err := b.rank(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(offers, func(other *offer) bool { return other.id == o.id })
+		if at < 0 {
+			return nil, errors.New("the browser was closed, and a new visit does not have this source: go back and record again")
+		}
+		o = offers[at]
+	}
+	b.hasMoved, o.candidate.Action.Fields = true, slices.Clone(fields)
+	proof, err := b.search.Prove(ctx, o.candidate)
+	if errors.Is(err, browser.ErrClosed) {
+		return nil, fmt.Errorf("%w: press Enter to go on in a new one", err)
+	} else if err != nil {
+		return nil, err
+	}
+	skill, err := b.search.Assemble(ctx, proof)
+	return &proved{proof, skill, b.workshop.Warnings}, err
+}

@@ -1,0 +1,91 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"skillforge/internal/pipeline/lab"
+	"skillforge/internal/pipeline/recipe"
+)
+
+// examplesScreen takes the values of one record, as --field does.
+type examplesScreen struct {
+	app *app
+	form
+}
+
+// newExamples begins with the draft's examples, and with a value that no source had.
+func newExamples(a *app, value string) *examplesScreen {
+	s := &examplesScreen{app: a}
+	for _, example := range a.draft().Fields {
+		s.add(example.Name + map[bool]string{true: ":text"}[example.Plain] + "=" + example.Value)
+	}
+	if value != "" {
+		s.at = len(s.questions)
+		s.add("=" + value)
+		s.questions[s.at].input.CursorStart()
+	}
+	s.add("")
+	s.check()
+	return s
+}
+
+func (s *examplesScreen) add(text string) {
+	place := len(s.questions)
+	s.questions = append(s.questions, &question{
+		label: fmt.Sprintf("Field %d", place+1), input: newInput(text), example: "name=Storm Lantern",
+		about: "A name of your choice, and the value as the page shows it. With none, forge lists the page's main records.",
+		take: func(answer string) error {
+			d := s.app.draft()
+			if place == 0 {
+				d.Fields = nil
+			}
+			if answer == "" {
+				return nil
+			}
+			example, err := parseExample(answer, d.Fields)
+			if err == nil {
+				d.Fields = append(d.Fields, example)
+			}
+			return err
+		},
+	})
+}
+
+func parseExample(text string, others []lab.Example) (lab.Example, error) {
+	name, value, _ := strings.Cut(text, "=")
+	name, isPlain := strings.CutSuffix(strings.TrimSpace(name), ":text")
+	example := lab.Example{Name: name, Value: strings.TrimSpace(value), Plain: isPlain}
+	switch {
+	case name == "" || example.Value == "":
+		return example, errors.New("write NAME=VALUE, such as price=24.50")
+	case slices.ContainsFunc(others, func(other lab.Example) bool { return other.Name == name }):
+		return example, fmt.Errorf("give %s once", name)
+	}
+	return example, recipe.CheckField(name)
+}
+
+func (s *examplesScreen) stage() stage { return stageSource }
+
+func (s *examplesScreen) key(key tea.KeyMsg) {
+	switch {
+	case key.Type == tea.KeyEsc:
+		s.app.back()
+	case s.form.key(key):
+		findSources(s.app)
+	case s.questions[len(s.questions)-1].input.text() != "":
+		s.add("")
+	}
+}
+
+func (s *examplesScreen) view(width, height int) []string {
+	return append([]string{heading("Give the values of one record", "optional", width), ""}, s.form.view(width, height-2)...)
+}
+
+func (s *examplesScreen) help() []hint {
+	return append(s.form.help("look for them"), hint{"esc", "back"})
+}

@@ -1,0 +1,74 @@
+package tui
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"skillforge/internal/pipeline"
+	"skillforge/internal/pipeline/recipe"
+	"skillforge/internal/pipeline/render"
+)
+
+// finishScreen shows what was written, and offers what can follow.
+type finishScreen struct {
+	app     *app
+	outcome *pipeline.Outcome
+	files   []string
+	menu    menu
+}
+
+func newFinish(a *app, outcome *pipeline.Outcome, files []string) *finishScreen {
+	s := &finishScreen{app: a, outcome: outcome, files: files}
+	s.menu.options = []option{
+		{"Done", "", a.quit},
+		{"Install it", "for Claude Code, Codex or another agent", func() { a.push(newInstall(a, outcome.Folder)) }},
+		{"Add another action", "such as reading each result", func() { a.push(newSplit(a, outcome)) }},
+	}
+	return s
+}
+
+func (s *finishScreen) stage() stage { return stageFinish }
+
+func (s *finishScreen) key(key tea.KeyMsg) { s.menu.key(key) }
+
+// tree names the files that an author may want to open, and counts the rest by folder.
+func (s *finishScreen) tree(width int) []string {
+	action := s.outcome.Proof.Action.Name
+	known := []struct{ path, about string }{
+		{"SKILL.md", "what an agent reads"}, {recipe.FileName, "the recipe, from which the rest follows"}, {"scripts/run.mjs", "the command"},
+		{render.ExtractorPath(action), "the request and the fields"}, {"tests/", "offline tests and their fixtures"},
+	}
+	var lines []string
+	rest := slices.Clone(s.files)
+	for _, file := range known {
+		before := len(rest)
+		if rest = slices.DeleteFunc(rest, func(name string) bool { return strings.HasPrefix(name, file.path) }); len(rest) < before {
+			lines = append(lines, cut(pad(file.path, max(len(render.ExtractorPath(action)), 15)+2)+look.muted.Render(file.about), width))
+		}
+	}
+	if len(rest) > 0 {
+		lines = append(lines, look.muted.Render("and "+count(len(rest), "more file")))
+	}
+	return lines
+}
+
+func (s *finishScreen) view(width, height int) []string {
+	o := s.outcome
+	command := render.Command(o.Skill.Recipe, o.Proof.Action, filepath.ToSlash(filepath.Join(o.Folder, "scripts", "run.mjs")))
+	if profile := s.app.draft().Profile; profile != "" {
+		command += " --profile " + profile
+	}
+	label := func(text string) string { return look.muted.Render(pad(text, labelWidth)) }
+	lines := slices.Concat(
+		[]string{look.good.Render("✓ ") + look.strong.Render("Wrote "+plain(o.Folder)), ""},
+		hang(label("Run it"), paragraph(look.accent, command, width-labelWidth)),
+		labelled("Change it", width, "Edit "+recipe.FileName+", then run forge build "+o.Folder), []string{""},
+		hang(label("Files"), s.tree(width-labelWidth)))
+	options := s.menu.view(width, len(s.menu.options))
+	return slices.Concat(lines[:max(min(len(lines), height-len(options)-1), 0)], []string{""}, options)
+}
+
+func (s *finishScreen) help() []hint { return []hint{{"enter", "choose"}, {"↑↓", "move"}} }

@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"skillforge/internal/pipeline/prove"
+	"skillforge/internal/pipeline/recipe"
+)
+
+// proofScreen has the author confirm the parameters and the paging, and decide on what could not be proved.
+type proofScreen struct {
+	app *app
+	*proved
+	pager
+}
+
+// proveOffer shows the proof, or goes back to the sources with the reason for a rejection.
+func proveOffer(a *app, o *offer, fields []recipe.Field) {
+	d := a.snapshot()
+	var result *proved
+	a.start("Proving "+o.place, func(ctx context.Context, b *bench) (err error) {
+		result, err = b.prove(ctx, d, o, fields)
+		return err
+	}, func() { a.push(&proofScreen{app: a, proved: result}) }).otherwise = func(err error) {
+		if rejection, ok := errors.AsType[*prove.Rejection](err); ok {
+			backTo[*sourceScreen](a)
+			sources, _ := find[*sourceScreen](a)
+			sources.reject(rejection.Reason)
+		}
+	}
+}
+
+func (p *proved) notes() []string { return slices.Concat(p.warnings, p.proof.Doubts) }
+
+func (s *proofScreen) stage() stage { return stageFields }
+
+func (s *proofScreen) key(key tea.KeyMsg) {
+	switch a, name := s.app, key.String(); {
+	case name == "enter":
+		a.push(newDescription(a, s.proved))
+	case name == "esc":
+		a.back()
+	case name == "e" && !a.draft().Write:
+		backTo[*sourceScreen](a)
+		a.push(newExamples(a, ""))
+	case name == "o":
+		backTo[*sourceScreen](a)
+	case name == "s":
+		backTo[*recordScreen](a)
+	default:
+		s.pager.key(key)
+	}
+}
+
+var pagingWords = map[string]string{
+	"none": "All the records come at once", "unproved": "Not proved: a page that looks full is never called complete",
+	"page": "By page number", "offset": "By offset", "cursor": "By a cursor", "link": "By a link in each response", "header": "By a response header",
+	"control": "By the page's own link or button", "click": "By clicking in a browser", "scroll": "By scrolling in a browser",
+}
+
+func describeParam(param recipe.Param) []string {
+	lines := []string{fmt.Sprintf("--%s %s", param.Name, param.Example)}
+	if param.Unused {
+		lines[0] += "  (unused: it changes nothing)"
+	}
+	const most = 8
+	var choices []string
+	for _, choice := range param.Choices[:min(len(param.Choices), most)] {
+		if choice.Label != "" && choice.Label != choice.Value {
+			choices = append(choices, fmt.Sprintf("%s (%s)", choice.Value, choice.Label))
+		} else {
+			choices = append(choices, choice.Value)
+		}
+	}
+	if len(param.Choices) > most {
+		choices = append(choices, fmt.Sprintf("and %d more", len(param.Choices)-most))
+	}
+	if len(choices) > 0 {
+		lines = append(lines, "one of: "+strings.Join(choices, ", "))
+	}
+	if param.ChoicesFrom != "" {
+		lines = append(lines, "the action "+param.ChoicesFrom+" lists the current ones")
+	}
+	return lines
+}
+
+// finding is a conclusion with its evidence below it.
+func finding(label, conclusion string, evidence []string, width int) []string {
+	lines := labelled(label, width, conclusion)
+	for _, text := range evidence {
+		lines = append(lines, hang(pad("", labelWidth), paragraph(look.muted, text, width-labelWidth))...)
+	}
+	return lines
+}
+
+func (s *proofScreen) view(width, height int) []string {
+	action, evidence := s.proof.Action, s.proof.Evidence
+	title, aside := "It holds. Is this what you meant?", count(len(s.proof.Items), "record")+" for your example"
+	if len(s.notes()) > 0 {
+		title = "It works, with " + count(len(s.notes()), "doubt") + " for you to judge"
+	}
+	if action.IsWrite() {
+		aside = "nothing was sent"
+	}
+	lines := []string{heading(title, aside, width), ""}
+	for _, note := range s.notes() {
+		lines = append(append(lines, bullet(look.warn, "!", capital(note), width)...), "")
+	}
+	for i, param := range action.Params {
+		described := describeParam(param)
+		lines = append(lines, finding(map[int]string{0: "Flags"}[i], described[0], described[1:], width)...)
+	}
+	if len(action.Params) == 0 {
+		lines = append(lines, labelled("Flags", width, "None: every run asks for the same thing")...)
+	}
+	if !action.IsWrite() {
+		lines = append(append(lines, ""), finding("Paging", pagingWords[action.PagingKind()], evidence.Pagination, width)...)
+	}
+	lines = append(append(lines, ""), finding("Source", action.Source, evidence.Source, width)...)
+	if login := action.Login; login != nil {
+		lines = append(append(lines, ""), labelled("Login", width, map[bool]string{true: "Optional", false: "Needed"}[login.Optional])...)
+	}
+	return s.pager.view(lines, height)
+}
+
+func (s *proofScreen) help() []hint {
+	hints := []hint{{"enter", "accept"}}
+	if !s.app.draft().Write {
+		hints = append(hints, hint{"e", "examples"}, hint{"o", "other source"})
+	}
+	if s.app.draft().HAR == "" {
+		hints = append(hints, hint{"s", "change steps"})
+	}
+	return append(hints, hint{"esc", "back"})
+}

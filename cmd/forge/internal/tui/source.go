@@ -1,0 +1,156 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"skillforge/internal/pipeline/jsonv"
+)
+
+// sourceScreen lets the author choose where the records come from.
+type sourceScreen struct {
+	app    *app
+	offers []*offer
+	// fault says why there are no offers.
+	fault  error
+	filter *input
+	shown  []*offer
+	list
+}
+
+func newSource(a *app, offers []*offer, fault error) *sourceScreen {
+	s := &sourceScreen{app: a, offers: offers, fault: fault, filter: newInput(""), shown: offers}
+	s.at = max(slices.IndexFunc(offers, func(o *offer) bool { return o.id == a.saved.Source }), 0)
+	return s
+}
+
+func (s *sourceScreen) stage() stage { return stageSource }
+
+func (s *sourceScreen) narrow() {
+	wanted := fold(s.filter.text())
+	s.shown = slices.DeleteFunc(slices.Clone(s.offers), func(o *offer) bool { return !strings.Contains(o.text, wanted) })
+	s.list = list{}
+}
+
+// reject marks the chosen source, and moves on to the next that has not failed.
+func (s *sourceScreen) reject(reason string) {
+	s.shown[s.at].fault = reason
+	if next := slices.IndexFunc(s.shown, func(o *offer) bool { return o.fault == "" }); next >= 0 {
+		s.at = next
+		s.app.fail(fmt.Errorf("not that one: %s. Try the next source, give examples, or go back and add a step", reason))
+	} else if s.app.draft().Write {
+		s.app.fail(fmt.Errorf("%s. Go back to change the flags or the steps", reason))
+	} else {
+		s.app.fail(fmt.Errorf("no source is left to try. Give examples, or go back and add a step or a login"))
+	}
+}
+
+func (s *sourceScreen) key(key tea.KeyMsg) {
+	a, isWrite := s.app, s.app.draft().Write
+	switch name := key.String(); {
+	case s.move(key, len(s.shown)):
+	case name == "esc" && s.filter.Value() != "":
+		s.filter.set("")
+		s.narrow()
+	case name == "esc", name == "enter" && isWrite && len(s.shown) == 0:
+		a.back()
+	case name == "ctrl+e" && !isWrite, name == "enter" && len(s.shown) == 0:
+		a.push(newExamples(a, s.filter.text()))
+	case name == "tab" && len(s.shown) > 0:
+		a.push(newRaw(a, s.shown[s.at]))
+	case name == "enter" && isWrite:
+		proveOffer(a, s.shown[s.at], s.shown[s.at].fields)
+	case name == "enter":
+		a.push(newFields(a, s.shown[s.at]))
+	case !isWrite && s.fault == nil && s.filter.key(key):
+		s.narrow()
+	}
+}
+
+func (s *sourceScreen) view(width, height int) []string {
+	if s.fault != nil {
+		return slices.Concat([]string{heading("No source was found", "", width), ""}, bullet(look.bad, "✗", capital(s.fault.Error()), width))
+	}
+	if s.app.draft().Write {
+		return s.writeView(width, height)
+	}
+	aside := count(len(s.offers), "source") + ", best first"
+	if len(s.shown) < len(s.offers) {
+		aside = fmt.Sprintf("%d of %d have it", len(s.shown), len(s.offers))
+	}
+	lines := []string{
+		heading("Where should the records come from?", aside, width),
+		look.accent.Render("/ ") + s.filter.view("type a value that you see on the page", width-2, true), "",
+	}
+	if len(s.shown) == 0 {
+		return append(lines, paragraph(look.muted, "None of these records has that value. Press Enter to give it as an example: "+
+			"forge then looks for it in every response, however it is written there.", width)...)
+	}
+	lines = append(lines, s.list.view(len(s.shown), max(height/4, 2), func(i int, isChosen bool) string {
+		o := s.shown[i]
+		aside := look.muted.Render(count(len(o.records), "record") + " · " + count(len(o.fields), "field"))
+		if o.fault != "" {
+			aside = look.bad.Render("✗ failed")
+		}
+		return spread(look.accent.Render(pad(o.source, 10))+emphasise(plain(o.place), isChosen)+"  "+look.muted.Render(plain(o.within)), aside, width-2)
+	})...)
+	o := s.shown[s.at]
+	reasons := o.reasons(width)
+	lines = slices.Concat(lines, []string{""}, reasons[:min(len(reasons), max(height/4, 2))], []string{""})
+	var all []column
+	for _, field := range o.fields {
+		all = append(all, column{field.Name, field.Name})
+	}
+	return append(lines, table(all, s.matchesFirst(o.records), width, height-len(lines))...)
+}
+
+func (o *offer) reasons(width int) []string {
+	var lines []string
+	if o.fault != "" {
+		lines = bullet(look.bad, "✗", capital(o.fault), width)
+	}
+	for _, doubt := range o.candidate.Doubts {
+		lines = append(lines, bullet(look.warn, "!", doubt, width)...)
+	}
+	if !o.candidate.Shown && len(o.fields) > 0 && len(o.records) > 0 {
+		lines = append(lines, bullet(look.warn, "!", "The page does not seem to show these records", width)...)
+	}
+	for _, reason := range o.candidate.Reasons {
+		lines = append(lines, bullet(look.good, "✓", capital(reason), width)...)
+	}
+	return lines
+}
+
+// matchesFirst brings the records with the typed value into sight.
+func (s *sourceScreen) matchesFirst(records []*jsonv.Value) []*jsonv.Value {
+	wanted := fold(s.filter.text())
+	at := slices.IndexFunc(records, func(record *jsonv.Value) bool {
+		return slices.ContainsFunc(record.Items, func(value *jsonv.Value) bool { return strings.Contains(fold(value.Plain()), wanted) })
+	})
+	return slices.Concat(records[max(at, 0):], records[:max(at, 0)])
+}
+
+func (s *sourceScreen) writeView(width, height int) []string {
+	o := s.shown[s.at]
+	lines := slices.Concat([]string{heading("This request was held back", "the site has not changed", width), ""}, o.reasons(width), []string{""})
+	request := redacted(o.candidate.Entry).Request
+	lines = slices.Concat(lines, paragraph(look.accent, request.Method+" "+request.URL, width),
+		wrap(cmp.Or(bodyText(request.Body), "It has no body."), width))
+	return lines[:min(len(lines), height)]
+}
+
+func (s *sourceScreen) help() []hint {
+	switch {
+	case s.app.draft().Write && len(s.shown) == 0:
+		return []hint{{"esc", "back"}}
+	case s.app.draft().Write:
+		return []hint{{"enter", "use it"}, {"tab", "raw"}, {"esc", "back"}}
+	case len(s.shown) == 0:
+		return []hint{{"enter", "give examples"}, {"esc", "back"}}
+	}
+	return []hint{{"enter", "choose"}, {"↑↓", "move"}, {"tab", "raw"}, {"ctrl+e", "examples"}, {"esc", "back"}}
+}
