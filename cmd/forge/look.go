@@ -80,7 +80,7 @@ func runLook(cmd *cobra.Command, o *lookOptions, address string) error {
 	o.printElements(&out, look.Elements)
 	o.printSources(&out, look)
 	if o.text {
-		fmt.Fprintf(&out, "text: %s\n", look.Text)
+		fmt.Fprintf(&out, "\n%s\n", look.Text)
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), terminal.Text(out.String()))
 	return err

@@ -41,6 +41,16 @@ export function controlsIn(element = document.documentElement, isInside = false)
   return isListed ? [element, ...inner] : inner;
 }
 
+/**
+ * The names that will last. The text beside a field may be only the content of another field.
+ * @param {Element} element
+ */
+function lastingNames(element) {
+  if (verbOf(element) === "click") return namesOf(element);
+  const contents = deepAll("select, textarea").map((field) => tidy(field.textContent ?? ""));
+  return namesOf(element).filter((name) => !contents.includes(name));
+}
+
 /** @param {Element} element */
 function verbOf(element) {
   return element.localName === "select" ? "select" : element.matches(typables) ? "type" : "click";
@@ -115,7 +125,7 @@ export function targetFinder() {
       !element.contains(other) &&
       other.closest("label")?.control !== element &&
       (verb === "click" ? !other.contains(element) : verbOf(other) === verb);
-    const name = namesOf(element).find(
+    const name = lastingNames(element).find(
       (one) =>
         one.length <= longestName &&
         !one.startsWith("css=") &&
@@ -174,7 +184,7 @@ export function describe(element, all, targetOf) {
   const typed = verb === "type" && !isSecret ? (element.value ?? element.innerText) : "";
   return {
     role: roleOf(element),
-    name: namesOf(element)[0] ?? "",
+    name: lastingNames(element)[0] ?? "",
     // Another site's frame is closed to this page, but can be opened alone.
     ...(element.localName === "iframe" ? { verb: "goto", target: element.src } : { verb, target: targetOf(element) }),
     value: verb === "select" ? tidy(element.selectedOptions[0]?.text ?? "") : typed,
@@ -183,4 +193,20 @@ export function describe(element, all, targetOf) {
     isMinor: isMinor(element),
     identity: identityOf(element, all),
   };
+}
+
+/** The page's text in its own lines, with a bar between cells, so that one value can be told from the next. */
+export function textLines() {
+  const shadowed = deepAll("*").flatMap((element) => [...(element.shadowRoot?.children ?? [])]);
+  return [...deepAll("body"), ...shadowed.filter(isVisible)]
+    .flatMap((/** @type {any} */ part) => {
+      const text = [...part.querySelectorAll("select")].reduce(
+        (rest, select) => (select.length > 1 ? rest.replace(select.innerText, "") : rest),
+        part.innerText ?? "",
+      );
+      return text.replace(/\s*\t\s*?(?=\S|\t)/g, " | ").split("\n");
+    })
+    .map(tidy)
+    .filter(Boolean)
+    .join("\n");
 }

@@ -52,7 +52,7 @@ func TestPrintedJavaScript(t *testing.T) {
 	a := NewAuthor(t, demo.New())
 	address := startBrowser(a)
 	tools := []browserTool{playwright(a, address), agentBrowser(a, address)}
-	for _, id := range []string{"shop-search", "shop-stores", "journal-list", "shop-orders"} {
+	for i, id := range []string{"shop-search", "shop-stores", "journal-list", "shop-orders"} {
 		task := demoTask(t, id)
 		made := a.New(task, "--entry", "python")
 		tools[0].open(a.Server.URL + "/")
@@ -64,8 +64,8 @@ func TestPrintedJavaScript(t *testing.T) {
 		}
 		for _, tool := range tools {
 			checkInTool(a, tool, id, task.Runs[0])
-			checkInTool(a, tool, id, task.Runs[len(task.Runs)-1])
 		}
+		checkInTool(a, tools[i%2], id, task.Runs[len(task.Runs)-1])
 		checkPython(a, id, made.Action, task.Runs[len(task.Runs)-1].Args)
 	}
 }

@@ -132,7 +132,8 @@ func TestRecordingInARunningBrowser(t *testing.T) {
 	mux.HandleFunc("/private/poll", func(http.ResponseWriter, *http.Request) { polls.Add(1) })
 	mux.HandleFunc("/barred", func(http.ResponseWriter, *http.Request) { barred.Add(1) })
 	mux.HandleFunc("/leaky", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `<html><body><iframe src=/shop></iframe><button onclick="window.open(other); window.open('/journal')">Open</button>
+		fmt.Fprint(w, `<html><body><iframe src=/shop></iframe>
+			<button onclick="window.open('/journal')">Open</button><button onclick="window.open(other)">Leave</button>
 			<script>const other = "http://localhost:" + location.port + "/barred"; fetch(other)</script>`)
 	})
 	a := NewAuthor(t, mux)
@@ -143,7 +144,7 @@ func TestRecordingInARunningBrowser(t *testing.T) {
 	user.open(strings.Replace(a.Server.URL, "127.0.0.1", "localhost", 1) + "/private")
 
 	pollsBefore := polls.Load()
-	a.Forge(0, "record", a.Server.URL+"/leaky", "--step", `click "Open"`, "--cdp", address, "-o", "visit.har")
+	a.Forge(0, "record", a.Server.URL+"/leaky", "--step", `click "Open"`, "--step", `click "Leave"`, "--cdp", address, "-o", "visit.har")
 	recording := a.Read("visit.har")
 	if !strings.Contains(recording, "/api/search") || !strings.Contains(recording, `/journal"`) {
 		t.Error("the recording lacks the requests of its frame or its popup")

@@ -54,6 +54,9 @@ func (v Visit) Look(ctx context.Context) (*Look, error) {
 	if look.Sources, err = sourcesIn(ctx, l, recording); err != nil {
 		return nil, err
 	}
+	if err := session.Tool(ctx, &recording.Text, "textLines"); err != nil {
+		return nil, err
+	}
 	look.describe(recording)
 	return look, v.saveListing(walked, look.Elements)
 }
