@@ -204,7 +204,7 @@ export function textLines() {
         (rest, select) => (select.length > 1 ? rest.replace(select.innerText, "") : rest),
         part.innerText ?? "",
       );
-      return text.replace(/\s*\t\s*?(?=\S|\t)/g, " | ").split("\n");
+      return text.replaceAll("\t", " | ").split("\n");
     })
     .map(tidy)
     .filter(Boolean)

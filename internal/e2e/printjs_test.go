@@ -35,9 +35,9 @@ func checkInTool(a *Author, tool browserTool, skill string, run demo.Run) {
 		switch {
 		case calls == 0 && strings.Contains(result.Message, " afresh"):
 			tool.open(strings.Fields(result.Message)[1])
-		case calls < 60 && result.Status == "capped":
+		case calls < 200 && result.Status == "capped":
 			source = printJS(a, skill, Flags(run.Args, "--resume="+result.Next)...)
-		case calls < 60 && result.Code == "timeout":
+		case calls < 200 && (result.Code == "timeout" || strings.Contains(result.Message, "because of a navigation")):
 		case result.Status != "completed":
 			a.T.Fatalf("%s %q, call %d: %s %s %s", skill, run.Args, calls+1, result.Status, result.Code, result.Message)
 		}

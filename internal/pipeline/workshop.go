@@ -109,7 +109,14 @@ func (w *Workshop) Record(ctx context.Context, d *Draft, options browser.Options
 	if err != nil {
 		return err
 	}
-	return w.Capture(ctx, d)
+	if err := w.Capture(ctx, d); err != nil {
+		return err
+	}
+	if options.CDP != "" && len(w.Recording.State.Cookies) > 0 {
+		w.Warnings = append(w.Warnings, "the skill runs without the running browser's cookies: if the page needs its login, "+
+			"save that with forge profile login NAME URL --cdp ADDRESS, and use --profile in place of --cdp")
+	}
+	return nil
 }
 
 // exampleVisit is the draft's address and steps, with the examples in place of any placeholders.

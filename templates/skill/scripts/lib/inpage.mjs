@@ -46,7 +46,8 @@ async function fetchWire({ url, method, headers, body, anonymous }, hosts, { log
  * @typedef {object} Progress How far earlier calls have turned the open page. It outlives a navigation.
  * @property {string} url
  * @property {number} page
- * @property {number} [loaded] When its document was loaded. It is absent while the next one is loading.
+ * @property {number} loaded When its document was loaded.
+ * @property {boolean} [leaving] Turning the page loads another document.
  * @property {number} since When the page was asked for.
  * @property {string} [rows] The rows of the page before.
  * @property {string} [before] That page, which a resumed call reads again to find its place.
@@ -56,6 +57,8 @@ const progressKey = "forge-visit";
 /** The strictest browser tool gives a script 5 seconds. */
 const callTime = 4000;
 const patience = { idle: 2500, busy: 30_000 };
+
+const stillLoading = () => new Fault("timeout", "The page is still loading. Run the same expression again.");
 
 /**
  * Whether the open page is that address, which its scripts may have added to.
@@ -80,8 +83,9 @@ function progressTo(url, page) {
   const loaded = performance.timeOrigin;
   /** @type {Progress | null} */
   const saved = JSON.parse(sessionStorage.getItem(progressKey) ?? "null");
-  if (saved?.url === url && (saved.loaded ?? loaded) === loaded) {
-    if (Math.abs(saved.page - page) <= 1) return { ...saved, loaded };
+  if (saved?.leaving && saved.loaded === loaded && Date.now() - saved.since < patience.busy) throw stillLoading();
+  if (saved?.url === url && (saved.loaded === loaded || (saved.leaving && (page > 1 || !isAt(url))))) {
+    if (Math.abs(saved.page - page) <= 1) return { ...saved, loaded, leaving: false };
   } else if (page === 1 && isAt(url)) {
     return { url, page, loaded, since: Date.now() };
   }
@@ -140,12 +144,12 @@ async function readOpenPage({ url, visit = {} }, { target, snapshot }, deadline)
     if (isNew && still > 200 && target.shows(`css=${ready}`)) return { ...answer, body: snapshot.snapshot() };
     if (Date.now() - active > patience.idle) return { ...answer, body: snapshot.snapshot(), ended: !isNew };
     if (await Promise.race([leaving, sleep(50)])) {
-      progress.loaded = undefined;
+      progress.leaving = true;
       save();
       break;
     }
   }
-  throw new Fault("timeout", "The page is still loading. Run the same expression again.");
+  throw stillLoading();
 }
 
 /**
@@ -189,7 +193,9 @@ export async function runInPage(extractor, helpers, modules, { args, limit, resu
     sleep,
   };
   try {
-    const outcome = await gather(extractor, args, world, { limit, resume, maxPages: 1 });
+    // An open page cannot be read again as a visitor would see it.
+    const options = { limit, resume, maxPages: 1, trustLogin: extractor.action.rendered };
+    const outcome = await gather(extractor, args, world, options);
     return JSON.parse(JSON.stringify(report(extractor.action.name, outcome, outcome.items)));
   } catch (error) {
     return JSON.parse(JSON.stringify(report(extractor.action.name, { status: "failed", ...explain(error) }, [])));
