@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,13 +58,19 @@ func (b *bench) closeBrowser() error {
 	if b.workshop == nil {
 		return nil
 	}
-	var err error
-	if session := b.workshop.Browser; session != nil && b.keeper != nil && !b.isPrivate.Load() && len(session.Entries()) > 0 {
-		err = b.keeper.SaveRecording(&har.Log{Entries: session.Entries()}, session.Typed()...)
-	}
+	err := b.keepTraffic()
 	b.workshop.CloseBrowser()
 	b.keeper, b.watcher = nil, nil
 	return err
+}
+
+// keepTraffic saves the requests of a visit that is still going on.
+func (b *bench) keepTraffic() error {
+	session := b.workshop.Browser
+	if session == nil || b.keeper == nil || b.isPrivate.Load() || len(session.Typed()) > 0 {
+		return nil
+	}
+	return b.keeper.SaveRecording(&har.Log{Entries: session.Entries()}, b.workshop.Recording.State.Secrets()...)
 }
 
 func (b *bench) hasBrowser() bool {
@@ -125,6 +132,8 @@ type offer struct {
 	source, place, within string
 	fields                []recipe.Field
 	records               []*jsonv.Value
+	// lacks names the parameters that do not reach its request.
+	lacks []string
 	// fault says why it gives no records, or why proving rejected it.
 	fault string
 	// text is every value in lower case, for narrowing.
@@ -136,7 +145,22 @@ func newOffer(c *propose.Candidate) *offer {
 	if c.Entry != nil {
 		o.place = c.Entry.Request.Method + " " + pathOf(c.Entry.Request.URL)
 	}
+	for _, param := range c.Action.Params {
+		if !propose.Carries(c.Action, param.Name) {
+			o.lacks = append(o.lacks, param.Name)
+		}
+	}
 	o.id = strings.Join([]string{o.source, o.place, o.within}, " ")
+	if main := c.Action.Main(); main != nil {
+		// The templates tell a request from its unfiltered twin, and leave out what changes with each visit.
+		o.id += fmt.Sprintf(" %.6x", sha256.Sum256([]byte(main.URL+main.Query.Plain()+main.JSON.Plain()+main.Form.Plain())))
+	}
+	if c.Entry != nil {
+		address := redacted(&har.Entry{Request: har.Request{URL: c.Entry.Request.URL}}).Request.URL
+		if _, query, _ := strings.Cut(address, "?"); query != "" {
+			o.within = "?" + query + "  " + o.within
+		}
+	}
 	return o
 }
 

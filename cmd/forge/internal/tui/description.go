@@ -98,6 +98,9 @@ func (s *descriptionScreen) view(width, height int) []string {
 		spread(look.strong.Render("How will an agent know when to use it?"), counter.Render(fmt.Sprintf("%d / %d characters", length, longestDescription)), width),
 		look.muted.Render("This text is all that an agent reads before it chooses the skill."), "",
 	}, strings.Split(s.editor.View(), "\n"), []string{""})
+	if s.text() != s.composed {
+		lines[1] = look.muted.Render("This text is your own, so it will not follow changes to fields or actions.")
+	}
 	if len(s.findings) == 0 {
 		return append(lines, bullet(look.good, "✓", "The linter finds nothing to change.", width)...)
 	}

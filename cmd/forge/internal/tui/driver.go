@@ -196,8 +196,10 @@ func (d *driver) do(steps ...step.Step) {
 		if err := session.Settle(ctx, quiet, nil); err != nil {
 			return err
 		}
-		page, err = lookAt(ctx, session)
-		return err
+		if page, err = lookAt(ctx, session); err != nil {
+			return err
+		}
+		return b.keepTraffic()
 	}, func() {
 		keep()
 		d.setPage(page)

@@ -37,7 +37,7 @@ func newExamples(a *app, value string) *examplesScreen {
 func (s *examplesScreen) add(text string) {
 	place := len(s.questions)
 	s.questions = append(s.questions, &question{
-		label: fmt.Sprintf("Field %d", place+1), input: newInput(text), example: "name=Storm Lantern",
+		label: fmt.Sprintf("Field %d", place+1), input: newInput(text), example: "such as name=Storm Lantern",
 		about: "A name of your choice, and the value as the page shows it. With none, forge lists the page's main records.",
 		take: func(answer string) error {
 			d := s.app.draft()

@@ -192,7 +192,10 @@ func (s *fieldsScreen) view(width, height int) []string {
 	} else if hasPersonal {
 		note = bullet(look.warn, "!", "Samples of the chosen fields go into the skill's test fixtures.", width)
 	}
-	lines = slices.Concat(lines, fill(note, max(len(note), 1)), []string{divider("Preview", width)})
+	if len(note) == 0 || len(edits) < height/2 {
+		lines = append(lines, "")
+	}
+	lines = slices.Concat(lines, note, []string{divider("Preview", width)})
 	return append(lines, table(kept, s.records, width, height-len(lines))...)
 }
 
@@ -200,5 +203,5 @@ func (s *fieldsScreen) help() []hint {
 	if s.renamer != nil {
 		return renameHelp
 	}
-	return []hint{{"enter", "prove"}, {"space", "choose"}, {"a", "all"}, {"r", "rename"}, {"t", "type"}, {"J K", "reorder"}, {"esc", "back"}}
+	return []hint{{"enter", "go"}, {"space", "keep"}, {"a", "all"}, {"r", "rename"}, {"t", "type"}, {"J K", "move"}, {"esc", "back"}}
 }

@@ -38,8 +38,8 @@ func (s *finishScreen) key(key tea.KeyMsg) { s.menu.key(key) }
 func (s *finishScreen) tree(width int) []string {
 	action := s.outcome.Proof.Action.Name
 	known := []struct{ path, about string }{
-		{"SKILL.md", "what an agent reads"}, {recipe.FileName, "the recipe, from which the rest follows"}, {"scripts/run.mjs", "the command"},
-		{render.ExtractorPath(action), "the request and the fields"}, {"tests/", "offline tests and their fixtures"},
+		{"SKILL.md", "what an agent reads"}, {recipe.FileName, "the recipe for all the rest"}, {"scripts/run.mjs", "the command"},
+		{render.ExtractorPath(action), "the request and the fields"}, {"tests/", "offline tests, with fixtures"},
 	}
 	var lines []string
 	rest := slices.Clone(s.files)
@@ -65,7 +65,8 @@ func (s *finishScreen) view(width, height int) []string {
 	lines := slices.Concat(
 		[]string{look.good.Render("✓ ") + look.strong.Render("Wrote "+plain(o.Folder)), ""},
 		hang(label("Run it"), paragraph(look.accent, command, width-labelWidth)),
-		labelled("Change it", width, "Edit "+recipe.FileName+", then run forge build "+o.Folder), []string{""},
+		labelled("Change it", width, "Edit its "+recipe.FileName+", then:"),
+		hang(label(""), paragraph(look.accent, "forge build "+o.Folder, width-labelWidth)), []string{""},
 		hang(label("Files"), s.tree(width-labelWidth)))
 	options := s.menu.view(width, len(s.menu.options))
 	return slices.Concat(lines[:max(min(len(lines), height-len(options)-1), 0)], []string{""}, options)

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -144,31 +143,6 @@ func (s *paramsScreen) store() {
 	}
 }
 
-// findSources ranks the candidates and shows them. Finding none is shown there too, with the ways on.
-func findSources(a *app) {
-	d := a.snapshot()
-	if err := d.Check(); err != nil {
-		a.fail(err)
-		return
-	}
-	var offers []*offer
-	show := func(fault error) {
-		if _, at := find[*sourceScreen](a); at >= 0 {
-			a.screens = a.screens[:at]
-		}
-		a.push(newSource(a, offers, fault))
-	}
-	a.start("Looking for the data", func(ctx context.Context, b *bench) (err error) {
-		offers, err = b.offers(ctx, d)
-		return err
-	}, func() { show(nil) }).otherwise = func(err error) {
-		if !errors.Is(err, context.Canceled) {
-			a.notice = notice{}
-			show(err)
-		}
-	}
-}
-
 func (s *paramsScreen) view(width, height int) []string {
 	const names = 18
 	lines := slices.Concat([]string{heading("Which values should become the skill's flags?", "", width)},
@@ -177,7 +151,7 @@ func (s *paramsScreen) view(width, height int) []string {
 	for _, row := range s.rows {
 		values = min(max(values, widthOf(plain(row.Example))), width/3)
 	}
-	lines = append(lines, s.list.view(len(s.rows), height-len(lines)-3, func(i int, isChosen bool) string {
+	lines = append(lines, s.list.view(len(s.rows), height-len(lines)-5, func(i int, isChosen bool) string {
 		row := s.rows[i]
 		name := emphasise("--"+plain(row.Name), isChosen)
 		if isChosen && s.renamer != nil {
@@ -186,9 +160,15 @@ func (s *paramsScreen) view(width, height int) []string {
 		return checkbox(row.isOn) + pad(name, names) + " " + pad(plain(row.Example), values) + "  " + look.muted.Render(plain(row.origin))
 	})...)
 	if s.renamer != nil {
-		lines = append(append(lines, ""), s.renamer.fault(width)...)
+		return append(append(lines, ""), s.renamer.fault(width)...)
 	}
-	return lines
+	command := "node scripts/run.mjs"
+	for _, row := range s.rows {
+		if row.isOn {
+			command += " --" + row.Name + " " + strings.ToUpper(row.Name)
+		}
+	}
+	return slices.Concat(lines, []string{"", divider("The skill's command", width)}, paragraph(look.accent, command, width))
 }
 
 func (s *paramsScreen) help() []hint {

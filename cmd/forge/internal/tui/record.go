@@ -101,6 +101,9 @@ func (s *recordScreen) open() {
 		}
 		session := b.workshop.Browser
 		b.keeper = keeper
+		if err := b.keepTraffic(); err != nil {
+			return err
+		}
 		go func() {
 			<-session.Done()
 			post(s.closed)
@@ -117,8 +120,8 @@ func (s *recordScreen) open() {
 		}
 		return err
 	}, func() {
-		if s.state = browserOpen; s.login == nil {
-			// Steps that were given by number have names now.
+		// Steps that were given by number have names now. Any that were watched meanwhile are already in the draft.
+		if s.state = browserOpen; s.login == nil && len(a.draft().Steps) == len(d.Steps) {
 			a.draft().Steps = d.Steps
 		}
 		if s.driver != nil {
@@ -128,8 +131,11 @@ func (s *recordScreen) open() {
 }
 
 func (s *recordScreen) closed() {
-	if s.state == browserOpen {
-		s.state = browserClosed
+	if s.state != browserOpen {
+		return
+	}
+	if s.state = browserClosed; s.app.job == nil {
+		s.app.start("Keeping the recording", func(_ context.Context, b *bench) error { return b.closeBrowser() }, func() {}).isBrief = true
 	}
 }
 

@@ -43,7 +43,7 @@ func (s *requirementsScreen) show() {
 		givenURL = ""
 	}
 	s.ask(&question{
-		label: "Goal", example: "Search the shop's products by name.", input: newInput(d.Goal),
+		label: "Goal", example: "such as: Search the shop's products by name.", input: newInput(d.Goal),
 		about: "What should the skill do? One sentence, starting with a verb.",
 	}, func(goal string) error {
 		if d.Goal = goal; goal == "" {
@@ -52,7 +52,7 @@ func (s *requirementsScreen) show() {
 		return nil
 	})
 	s.ask(&question{
-		label: "Page", example: "https://shop.example/search?q=lantern", input: newInput(cmp.Or(d.HAR, d.URL)),
+		label: "Page", example: "such as https://shop.example/search?q=lantern", input: newInput(cmp.Or(d.HAR, d.URL)),
 		about: "The address at which to begin, or the path of a HAR file to work from.",
 	}, func(page string) error { return takePage(d, page, givenURL) })
 	s.askName()
@@ -140,7 +140,7 @@ func (s *requirementsScreen) askName() {
 	d := s.app.draft()
 	if d.Into != "" {
 		s.ask(&question{
-			label: "Action", input: newInput(d.Action), example: "read", about: "The action's name: the word after run.mjs on the command line.",
+			label: "Action", input: newInput(d.Action), example: "follows from the goal", about: "The action's name: the word after run.mjs on the command line.",
 			suggest: func() string { return slug(strings.SplitN(d.Goal, " ", 2)[0]) },
 		}, func(name string) error {
 			if err := recipe.CheckName(name); err != nil {

@@ -2,13 +2,18 @@ package tui
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"skillforge/internal/pipeline"
 	"skillforge/internal/pipeline/jsonv"
+	"skillforge/internal/pipeline/propose"
+	"skillforge/internal/step"
 )
 
 // sourceScreen lets the author choose where the records come from.
@@ -28,6 +33,40 @@ func newSource(a *app, offers []*offer, fault error) *sourceScreen {
 	return s
 }
 
+// checkPlaced finds a parameter that the visit does not hold while the author can still drop it.
+func checkPlaced(d *pipeline.Draft) error {
+	steps, err := step.ParseAll(d.Steps)
+	if err == nil {
+		_, _, err = propose.PlaceInVisit(d.URL, steps, d.Params, d.HAR == "")
+	}
+	return err
+}
+
+// findSources ranks the candidates and shows them. Finding none is shown there too, with the ways on.
+func findSources(a *app) {
+	d := a.snapshot()
+	if err := errors.Join(d.Check(), checkPlaced(d)); err != nil {
+		a.fail(err)
+		return
+	}
+	var offers []*offer
+	show := func(fault error) {
+		if _, at := find[*sourceScreen](a); at >= 0 {
+			a.screens = a.screens[:at]
+		}
+		a.push(newSource(a, offers, fault))
+	}
+	a.start("Looking for the data", func(ctx context.Context, b *bench) (err error) {
+		offers, err = b.offers(ctx, d)
+		return err
+	}, func() { show(nil) }).otherwise = func(err error) {
+		if !errors.Is(err, context.Canceled) {
+			a.notice = notice{}
+			show(err)
+		}
+	}
+}
+
 func (s *sourceScreen) stage() stage { return stageSource }
 
 func (s *sourceScreen) narrow() {
@@ -45,7 +84,7 @@ func (s *sourceScreen) reject(reason string) {
 	} else if s.app.draft().Write {
 		s.app.fail(fmt.Errorf("%s. Go back to change the flags or the steps", reason))
 	} else {
-		s.app.fail(fmt.Errorf("no source is left to try. Give examples, or go back and add a step or a login"))
+		s.app.fail(errors.New("no source is left to try. Give examples, or go back and add a step or a login"))
 	}
 }
 
@@ -96,7 +135,11 @@ func (s *sourceScreen) view(width, height int) []string {
 		if o.fault != "" {
 			aside = look.bad.Render("✗ failed")
 		}
-		return spread(look.accent.Render(pad(o.source, 10))+emphasise(plain(o.place), isChosen)+"  "+look.muted.Render(plain(o.within)), aside, width-2)
+		detail := plain(o.within)
+		if !strings.HasPrefix(detail, "?") {
+			detail = " " + detail
+		}
+		return spread(look.accent.Render(pad(o.source, 10))+emphasise(plain(o.place), isChosen)+look.muted.Render(detail), aside, width-2)
 	})...)
 	o := s.shown[s.at]
 	reasons := o.reasons(width)
@@ -115,6 +158,9 @@ func (o *offer) reasons(width int) []string {
 	}
 	for _, doubt := range o.candidate.Doubts {
 		lines = append(lines, bullet(look.warn, "!", doubt, width)...)
+	}
+	for _, param := range o.lacks {
+		lines = append(lines, bullet(look.warn, "!", "Does not carry the parameter "+param, width)...)
 	}
 	if !o.candidate.Shown && len(o.fields) > 0 && len(o.records) > 0 {
 		lines = append(lines, bullet(look.warn, "!", "The page does not seem to show these records", width)...)

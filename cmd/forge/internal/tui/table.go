@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	narrowestColumn = 10
+	narrowestColumn = 16
 	widestColumn    = 60
 )
 
@@ -63,7 +63,7 @@ func fitColumns(widths []int, room int) []int {
 	if total(narrowestColumn) > room {
 		room -= len("  +99")
 	}
-	for len(widths) > 1 && total(narrowestColumn+8) > room && (total(narrowestColumn) > room || len(widths) > 5) {
+	for len(widths) > 1 && total(narrowestColumn) > room {
 		widths = widths[:len(widths)-1]
 	}
 	for total(widestColumn) > max(room, 0) && slices.Max(widths) > 1 {

@@ -22,9 +22,11 @@ func plain(text string) string {
 	return terminal.Line(strings.ToValidUTF8(text[:min(len(text), 4*longestLine)], ""), longestLine)
 }
 
-// wrap makes safe lines of any text.
+// wrap makes safe lines of any text. It does not break at hyphens, which would split flags and names.
 func wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(strings.ReplaceAll(terminal.Text(text), "\t", "  "), max(width, 1), ""), "\n")
+	const hardHyphen = "\u2011"
+	text = strings.NewReplacer("\t", "  ", "-", hardHyphen).Replace(terminal.Text(text))
+	return strings.Split(strings.ReplaceAll(ansi.Wrap(text, max(width, 1), ""), hardHyphen, "-"), "\n")
 }
 
 func paragraph(style lipgloss.Style, text string, width int) []string {
