@@ -157,6 +157,9 @@ func (s *Session) Do(ctx context.Context, next step.Step) error {
 	if next.Verb != "wait" {
 		s.traffic.act()
 	}
+	if next.Verb == "wait" && s.hurried {
+		return s.Settle(ctx, 200*time.Millisecond, []string{next.Target})
+	}
 	switch next.Verb {
 	case "goto":
 		return s.Goto(ctx, next.Target)

@@ -224,7 +224,7 @@ func TestAPersonPassesAChallengeAndTheRunGoesOn(t *testing.T) {
 	t.Parallel()
 	site := demo.New()
 	// The person is a script that clicks the challenge's button after a moment, which only a browser would run.
-	const person = `<script>setTimeout(() => document.querySelector("form[action*=challenge] button")?.click(), 700)</script>`
+	const person = `<script>setTimeout(() => document.querySelector("#challenge-button")?.click(), 700)</script>`
 	var isWatching atomic.Bool
 	a := NewAuthor(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site.ServeHTTP(w, r)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -157,8 +158,7 @@ func TestNoCredentialIsWrittenDown(t *testing.T) {
 	saved, _ := os.ReadFile(path)
 	whole, _ := os.ReadFile(filepath.Join(a.Home, "whole.har"))
 	session := Decode[struct{ Cookies []struct{ Value string } }](t, string(saved)).Cookies[0].Value
-	_, after, _ := strings.Cut(strings.ToLower(string(whole)), "x-csrf-token")
-	csrf := strings.Split(after, `"`)[4]
+	csrf := regexp.MustCompile(`(?i)"x-csrf-token",\s*"value":\s*"([^"]{16,})"`).FindStringSubmatch(string(whole))[1]
 	mustHold(t, string(whole), session)
 	err := filepath.WalkDir(a.Dir, func(path string, entry os.DirEntry, err error) error {
 		content, _ := os.ReadFile(path)

@@ -298,3 +298,22 @@ func TestTheSitesTextStaysData(t *testing.T) {
 		t.Errorf("got %q", printed)
 	}
 }
+
+func TestALostWayToTheNextPageIsNoticed(t *testing.T) {
+	t.Parallel()
+	h := newHarbour(t)
+	var key atomic.Value
+	key.Store("next")
+	h.from(1, func(w http.ResponseWriter, r *http.Request) {
+		page, next := max(pageOf(r), 1), ""
+		if page < 3 && r.URL.Query().Get("q") == "Cork" {
+			next = strconv.Itoa(page + 1)
+		}
+		fmt.Fprintf(w, `{"boats": [{"id": %d1, "name": "a"}, {"id": %[1]d2, "name": "b"}, {"id": %[1]d3, "name": "c"}], %q: %q}`, page, key.Load(), next)
+	})
+	h.edit("boats/forge.yaml", `{kind: page, start: 1, initial: "1", size: 3, ends: empty}`, "{kind: cursor, from: $.next, size: 3, witness: {harbour: Cork}}")
+	h.Forge(0, "build", "boats", "--live")
+	h.Want("completed", "boats", "--harbour=Oban")
+	key.Store("following")
+	h.Want("site_changed", "boats", "--harbour=Oban")
+}

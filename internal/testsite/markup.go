@@ -27,6 +27,7 @@ func markupCases() []Case {
 		contacts.searchCase("direction-marks", "dom", list("bidi")),
 		mails.searchCase("shadow-roots", "dom", list("components")),
 		bugs.searchCase("two-rows-per-record", "dom", list("paired-rows")),
+		bugs.searchCase("classes-that-vary", "dom", list("classed")),
 		topics.searchCase("empty-without-container", "dom", list("maybe-feed")),
 		japaneseBooks.searchCase("shift-jis", "dom", legacy("Shift_JIS", "text/html", japanese.ShiftJIS)),
 		chineseBooks.searchCase("gbk", "dom", legacy("GBK", "text/html; charset=GBK", simplifiedchinese.GBK)),

@@ -52,6 +52,7 @@ func pagePagingCases() []Case {
 		topics.searchCase("next-by-path", "dom", routes{home: visit.pageInPath, "GET /page/{number}/": visit.pageInPath}),
 		jobs.searchCase("end-repeats", "dom", endless(visit.repeatingPage)),
 		mails.searchCase("end-wraps", "dom", endless(visit.wrappingPage)),
+		bugs.searchCase("next-with-changing-caption", "dom", table("pager-captioned")),
 		topics.searchCase("load-more", "dom", growing("pager-more")),
 		topics.searchCase("infinite-scroll", "dom", growing("pager-scroll")),
 		bugs.trying("Parser leaks", "exporter", "can't").searchCase("example-fits-one-page", "dom", table("pager-next")),

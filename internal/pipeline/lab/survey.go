@@ -89,6 +89,11 @@ func (l *Lab) Totals(ctx context.Context, page *Response, records string, count 
 	return markup[[]StatedTotal](ctx, l, "findTotals", page, records, count)
 }
 
+// RangedTotal finds a total that follows the range of a first page's rows, or returns nil.
+func (l *Lab) RangedTotal(ctx context.Context, page *Response, rows int) (*recipe.Locator, error) {
+	return markup[*recipe.Locator](ctx, l, "findRangedTotal", page, rows)
+}
+
 // Notice is wording that a page has only when nothing matches.
 type Notice struct {
 	Text string

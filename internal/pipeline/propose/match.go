@@ -30,7 +30,7 @@ const (
 var (
 	tags       = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
 	blockTags  = regexp.MustCompile(`(?i)</(?:p|div|h[1-6]|li|pre|table)>`)
-	numberText = regexp.MustCompile(`^([^\d.,]{0,5}?)(-?\d[\d,.' ]*\d|-?\d)\s*([^\d]{0,14})$`)
+	numberText = regexp.MustCompile(`^([^\d.,]{0,12}?)(-?\d[\d,.' ]*\d|-?\d)\s*([^\d]{0,14})$`)
 	typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "−", "-")
 )
 

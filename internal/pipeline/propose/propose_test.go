@@ -25,7 +25,7 @@ func TestAValueFitsHoweverThePageFormatsIt(t *testing.T) {
 	for shown, source := range map[string]string{
 		"Rope & chain": `"Rope &amp;\n chain"`, "Storm Lantern": `"<em>Storm</em> Lantern"`, "Skipper’s": `"Skipper's"`,
 		"1,150.00": `1150`, "1.150,50 €": `1150.5`, "$12.99": `1299`, "45%": `0.45`, "1.2k": `1234`, "3.14": `3.14159`,
-		"#126": `126`, "v3.4.10": `"3.4.10"`, "In progress": `"IN_PROGRESS"`, "Yes": `true`, "red, green": `["red","green"]`,
+		"#126": `126`, "Version 3": `"3"`, "v3.4.10": `"3.4.10"`, "In progress": `"IN_PROGRESS"`, "Yes": `true`, "red, green": `["red","green"]`,
 		"March 5th, 2024": `"2024-03-05T10:00:00Z"`, "05.03.2024 10:00": `1709632800`, "2024年3月5日": `1709632800000`,
 		"The long way to the harbour is…": `"The long way to the harbour is the safe one."`,
 	} {

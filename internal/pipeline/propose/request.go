@@ -277,7 +277,7 @@ var mutation = regexp.MustCompile(`(?:^|["}\s]|\\n)mutation\b[^{}]*\{|"operation
 
 // IsWrite reports whether a request is plainly one that changes the site.
 func IsWrite(r har.Request) bool {
-	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS", "POST", "QUERY"}, r.Method) || mutation.Match(r.Body)
+	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS", "POST", "QUERY", "PROPFIND", "REPORT", "SEARCH"}, r.Method) || mutation.Match(r.Body)
 }
 
 // MayWrite reports whether a request could change the site. Only a GraphQL query is known not to, among POSTs.

@@ -202,3 +202,16 @@ func (t *tracer) carriesParam(entry *har.Entry) bool {
 	e.placeParams(t.action.Params, t.cues)
 	return slices.ContainsFunc(t.action.Params, func(p recipe.Param) bool { return recipe.Mentions(p.Name, e.close().Templates()...) })
 }
+
+// Spoilt changes a character in each value whose origin was not found.
+func Spoilt(a *recipe.Action, untraced []Untraced) *recipe.Action {
+	a = a.Clone()
+	e := edit(a.Main())
+	for _, s := range e.slots() {
+		if text, _ := s.literal(); secret.Random(text) && slices.Contains(untraced, Untraced{Place: s.place, Name: s.name}) {
+			s.node.Text = map[bool]string{true: "b", false: "a"}[text[0] == 'a'] + text[1:]
+		}
+	}
+	e.close()
+	return a
+}

@@ -198,7 +198,7 @@ func (x *experiment) seekInSmallPages(p probe) bool {
 	if len(small.first.Items) < rows && x.adoptAny(propose.Guesses(x.Action, x.sample(x.Action, small.first), true), small) {
 		if all := x.run(x.Action, p.args); len(all.Items) >= rows && resemblance(p.first.Items, all.Items) == 1 {
 			x.Action = propose.Resized(x.Action, size)
-			x.Action.Pagination.Size = size
+			x.Action.Pagination.Size, x.Action.Pagination.Witness = size, nil
 			x.Evidence.Pagination = append(x.Evidence.Pagination, "it was found with smaller pages, which add up to the same records")
 			return true
 		}
@@ -243,7 +243,9 @@ func (x *experiment) bringsMore(t turn, p probe) bool {
 		return slices.ContainsFunc(t.requests, func(e *har.Entry) bool { return follows(p.first, x.read(x.Action, lab.ResponseOf(e), p.args)) })
 	}
 	before, after := x.read(x.Action, t.before, p.args), x.read(x.Action, t.after, p.args)
-	return after.Code == "" && shared(before, after) < len(after.Keys)
+	return after.Code == "" && slices.ContainsFunc(after.Items, func(item *jsonv.Value) bool {
+		return !slices.ContainsFunc(before.Items, func(old *jsonv.Value) bool { return old.JSON() == item.JSON() })
+	})
 }
 
 func (x *experiment) seekInBrowser(p probe) (bool, error) {
@@ -260,7 +262,7 @@ func (x *experiment) seekInBrowser(p probe) (bool, error) {
 		return false, nil
 	}
 	if !x.walk(guess, p) {
-		return false, reject("the page has more records, but going through them failed")
+		return false, reject("the page has more records, but going through them by %s failed", guess.Pagination.Kind)
 	}
 	return true, nil
 }
@@ -309,6 +311,9 @@ func (x *experiment) walk(a *recipe.Action, p probe) bool {
 	if (all.Code != "" && !stoppedByRecording) || len(all.Items) <= len(p.first.Items) {
 		return false
 	}
+	if a.Pagination.Kind == "control" && all.Ending == "absent" && x.goesOn(a, all, p) {
+		return false
+	}
 	paging := &a.Pagination
 	paging.Size = slices.Max(all.Sizes)
 	counted := paging.Kind == "page" || paging.Kind == "offset"
@@ -322,9 +327,28 @@ func (x *experiment) walk(a *recipe.Action, p probe) bool {
 	default:
 		evidence = fmt.Sprintf("%s: %d pages differ, and the list goes on", paging.Kind, len(all.Sizes))
 	}
+	if !counted && !a.Visits() && !x.Offline {
+		paging.Witness = &p.args
+	}
 	x.Action, x.Evidence.Pagination = a, []string{evidence}
 	x.findTotal(p, all)
 	return true
+}
+
+// goesOn reports whether the page on which a control was lost has another one that leads to new records.
+func (x *experiment) goesOn(a *recipe.Action, all *lab.Result, p probe) bool {
+	responses := all.Responses()
+	last := responses[len(responses)-1]
+	controls, err := x.Lab.Controls(x.ctx, last, a.Records)
+	return x.keep(err) && slices.ContainsFunc(controls, func(c lab.NextControl) bool {
+		other := a.Clone()
+		other.Pagination.Control = c.Control
+		if !c.Sure || !c.Sends {
+			return false
+		}
+		further := x.page(other, p.args, x.read(other, last, p.args).Next)
+		return len(further.Items) > 0 && resemblance(further.Items, all.Items) < 0.5
+	})
 }
 
 func (x *experiment) endingFarOut(a *recipe.Action, p probe) string {

@@ -60,7 +60,7 @@ func (x *experiment) varyParams() error {
 		case isSame(x.first, result) || isAlike(x.first, result) && shared(x.first, result) == len(result.Keys):
 			idle = append(idle, i)
 			continue
-		case x.hasOpaqueValue() && result.Code != "" && !slices.Contains([]int{200, 404}, result.First().Status):
+		case result.Code != "" && x.failsLikeAWrongSignature(result):
 			return needsPage("the site refuses the request with another %s, as it would a wrong signature", param.Name)
 		case len(param.Choices) == 0:
 			x.learnEmpty(result, args, param.Name)
@@ -81,7 +81,15 @@ func (x *experiment) varyParams() error {
 	return nil
 }
 
-func (x *experiment) hasOpaqueValue() bool { return len(x.candidate.Untraced) > 0 }
+// failsLikeAWrongSignature reports whether spoiling the request's unexplained values gives the very same refusal.
+func (x *experiment) failsLikeAWrongSignature(refused *lab.Result) bool {
+	if len(x.candidate.Untraced) == 0 || refused.First().Status == 404 {
+		return false
+	}
+	spoilt := x.page(propose.Spoilt(x.Action, x.candidate.Untraced), x.Action.Examples(), nil)
+	status := refused.First().Status
+	return spoilt.Code == refused.Code && spoilt.First().Status == status && (status == 401 || status == 403 || spoilt.First().Body == refused.First().Body)
+}
 
 // pageIgnores visits the page with another value, to see whether it still shows the same records.
 func (x *experiment) pageIgnores(param recipe.Param) bool {
@@ -123,7 +131,7 @@ func (x *experiment) learnEmpty(result *lab.Result, args map[string]string, name
 			return
 		}
 		if notice.Plain || result.Code != "" {
-			learnt.Empty.Text, learnt.Empty.Wins = notice.Text, len(result.Items) > 0 || learnt.Single
+			learnt.Empty.Text, learnt.Empty.Wins = notice.Text, len(result.Items) > 0 || learnt.Single || (notice.Plain && result.Code != "")
 		}
 		if result.Code != "" && notice.Text == "" && notice.Size > 2 && !learnt.Single {
 			learnt.Empty.Size = notice.Size
@@ -200,7 +208,9 @@ func (x *experiment) broadenings() []map[string]string {
 			continue
 		}
 		for i, value := range values {
-			if !param.Unused && value != param.Example && slices.Index(values, value) == i {
+			// With a segment of its path blank, an address is another page's.
+			isOtherPage := value == "" && x.Action.Visits() && strings.Contains(x.Action.Visit.URL, "/{"+param.Name)
+			if !isOtherPage && !param.Unused && value != param.Example && slices.Index(values, value) == i {
 				all = append(all, with(x.Action.Examples(), param.Name, value))
 			}
 		}

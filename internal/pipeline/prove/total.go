@@ -14,12 +14,15 @@ func (x *experiment) findTotal(p probe, all *lab.Result) {
 	var locators []recipe.Locator
 	var isNamed []bool
 	if x.Action.Source == recipe.DOM {
-		stated, err := x.Lab.Totals(x.ctx, p.first.First(), x.Action.Records, count)
-		if !x.keep(err) || !isWhole {
-			return
+		ranged, err := x.Lab.RangedTotal(x.ctx, p.first.First(), len(p.first.Items))
+		if x.keep(err) && ranged != nil {
+			locators, isNamed = append(locators, *ranged), append(isNamed, true)
 		}
+		stated, err := x.Lab.Totals(x.ctx, p.first.First(), x.Action.Records, count)
 		for _, total := range stated {
-			locators, isNamed = append(locators, total.Locator), append(isNamed, total.Worded && len(all.Sizes) > 1)
+			if x.keep(err) && isWhole {
+				locators, isNamed = append(locators, total.Locator), append(isNamed, total.Worded && len(all.Sizes) > 1)
+			}
 		}
 	} else {
 		// A total above the count is kept too, where the paging is unknown: runs will then say that they are short.

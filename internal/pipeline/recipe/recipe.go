@@ -156,7 +156,7 @@ type Clock struct {
 // Request is an HTTP request whose strings are templates.
 type Request struct {
 	ID        string       `yaml:"id,omitempty"`
-	Method    string       `yaml:"method,omitempty" validate:"omitempty,oneof=GET POST PUT PATCH DELETE QUERY"`
+	Method    string       `yaml:"method,omitempty" validate:"omitempty,oneof=GET POST PUT PATCH DELETE QUERY PROPFIND REPORT SEARCH"`
 	URL       string       `yaml:"url" validate:"required,address"`
 	Query     *jsonv.Value `yaml:"query,omitempty" validate:"-"`
 	Headers   *jsonv.Value `yaml:"headers,omitempty" validate:"-"`
@@ -226,6 +226,8 @@ type Pagination struct {
 	Size    int      `yaml:"size,omitempty" validate:"min=0"`
 	Seen    int      `yaml:"seen,omitempty" validate:"min=0"`
 	Ends    string   `yaml:"ends,omitempty" validate:"omitempty,oneof=absent empty repeat error"`
+	// Witness is arguments that are known to give a second page.
+	Witness *map[string]string `yaml:"witness,omitempty"`
 }
 
 // Control is the link, button or option that leads to the next page.

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,19 +48,12 @@ func Description(r *recipe.Recipe) string {
 	case writes:
 		notWhen = "Not for other sites."
 	}
-	returns := fmt.Sprintf("Returns JSON with the %s %s.", plural(len(fields), "field"), series(fields, "and"))
+	returns := "Returns " + series(fields, "and") + " for each record."
 	text := strings.Join([]string{strings.Join(does, " "), returns, "Use when " + when + ".", notWhen}, " ")
 	if utf8.RuneCountInString(text) > longestDescription && len(r.Description.When) == 0 {
 		text = strings.Replace(text, when, "the user asks for any of these on "+site, 1)
 	}
 	return text
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	return noun + "s"
 }
 
 func series(words []string, conjunction string) string {

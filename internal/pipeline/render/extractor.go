@@ -96,9 +96,12 @@ func needs(a *recipe.Action) []string {
 
 func (c compiler) descriptor(r *recipe.Recipe) string {
 	params, fields := Interface(r, c.Action)
-	var names, filled, secrets []string
+	var names, filled, nested, secrets []string
 	for _, field := range fields {
 		names = append(names, field.Name)
+		if field.Type == "" || field.Type == "list" || field.Type == "object" {
+			nested = append(nested, field.Name)
+		}
 		if !field.Optional && c.Follows == nil && !c.IsWrite() {
 			filled = append(filled, field.Name)
 		}
@@ -122,6 +125,7 @@ func (c compiler) descriptor(r *recipe.Recipe) string {
 	o.add("params", cmp.Or(constant(params), "[]"))
 	o.add("fields", constant(names))
 	o.add("alwaysFilled", constant(filled))
+	o.add("nested", constant(nested))
 	o.add("single", constant(c.Single))
 	o.add("write", constant(c.IsWrite()))
 	o.add("auxiliary", constant(c.Kind == "choices"))
@@ -134,6 +138,9 @@ func (c compiler) descriptor(r *recipe.Recipe) string {
 		paging.add("size", constant(p.Size))
 		paging.add("seen", constant(p.Seen))
 		paging.add("ends", constant(p.Ends))
+		if p.Witness != nil {
+			paging.add("witness", cmp.Or(constant(*p.Witness), "{}"))
+		}
 		o.add("paging", paging.String())
 	}
 	if login != nil {

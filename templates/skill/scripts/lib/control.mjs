@@ -16,13 +16,19 @@ export function isDisabled(element) {
 }
 
 /**
+ * A caption without what changes from page to page, as in "next 20" or "Next page (Kelp)".
+ * @param {string} caption
+ */
+export function wording(caption) {
+  return tidy(caption.replace(/(?<=\S.*)(?:\(.*\)|: .*)|\d+/g, ""));
+}
+
+/**
  * @param {Element[]} candidates
  * @param {import("./types.mjs").Control} control
  * @param {number} number The page that is wanted, from 1.
  */
 export function pickControl(candidates, control, number) {
-  // Counts in a caption, as in "next 20", change from page to page.
-  const wording = (/** @type {string} */ caption) => caption.replace(/\d+/g, "");
   return candidates.find((element) => {
     if (isDisabled(element)) return false;
     const caption = captionOf(element);

@@ -105,6 +105,7 @@ export function fetchPage(site, args, cursor) {
     }
     const page = response.status === 204 ? { items: [] } : await site.read(response, args, cursor);
     checkShape(action, page.items, cursor === undefined);
+    if (action.source === "dom") dropStrangers(page);
     const total = /^\d+$/.test(page.total) ? Number(page.total) : undefined;
     return {
       items: page.items.map((item) => Object.fromEntries(Object.entries(item).map(([k, v]) => [k, v ?? null]))),
@@ -134,4 +135,20 @@ function checkShape(action, items, first) {
   if (missing.length > 0 && (items.length >= 3 || missing.length * 2 > expected.length)) {
     throw new Fault("site_changed", `The records no longer have ${missing.join(", ")}.`);
   }
+  const wrapped = expected.filter(
+    (name) => !action.nested?.includes(name) && items.every((item) => item[name] instanceof Object),
+  );
+  if (wrapped.length > 0 && (items.length >= 3 || action.single)) {
+    throw new Fault("site_changed", `The records no longer have a plain value for ${wrapped.join(", ")}.`);
+  }
+}
+
+/**
+ * A row with none of the fields is a heading or a separator among the records.
+ * @param {Page} page
+ */
+function dropStrangers(page) {
+  const isRecord = page.items.map((item) => Object.values(item).some((value) => value !== undefined));
+  page.items = page.items.filter((_, index) => isRecord[index]);
+  page.keys = page.keys?.filter((_, index) => isRecord[index]);
 }

@@ -1,6 +1,6 @@
 // Walks an action's pages, and decides whether the records were all of them.
 import { Fault } from "./fault.mjs";
-import { fetchPage } from "./page.mjs";
+import { fetchPage, lookUp } from "./page.mjs";
 import { digest } from "./resume.mjs";
 
 /**
@@ -91,6 +91,7 @@ export async function* walk(site, args, start, { limit, maxPages }) {
   }
 
   checkComplete(paging, { count, total, lastSize, ending });
+  if (total === undefined && count === lastSize && count > 0 && isFull(paging, count)) await checkWitness(site, paging);
   return ending;
 }
 
@@ -119,5 +120,18 @@ function checkComplete(paging, { count, total, lastSize, ending }) {
   }
   if (ending === "repeat" && paging.ends && paging.ends !== "repeat" && isFull(paging, lastSize)) {
     throw new Fault("site_changed", "Asking for the next page gave an earlier one again.");
+  }
+}
+
+/**
+ * One full page with no way on may be all the records, or a list whose way on is no longer recognised.
+ * @param {import("./page.mjs").Site} site
+ * @param {Paging} paging
+ */
+async function checkWitness(site, paging) {
+  if (!paging.witness) return;
+  const { items, next } = await fetchPage(site, await lookUp(site, paging.witness), undefined);
+  if (next === undefined && isFull(paging, items.length)) {
+    throw new Fault("site_changed", "The way to the next page is no longer where it was.");
   }
 }

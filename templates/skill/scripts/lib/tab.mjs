@@ -175,7 +175,9 @@ export class Tab {
   async perform(step) {
     const [verb, target, value] = step;
     if (verb === "goto") return this.goto(target);
-    if (verb !== "wait") this.#act();
+    // The text may belong to the example's records, so a page that settles without it is no fault.
+    if (verb === "wait") return this.settle(100, () => this.tool("shows", target));
+    this.#act();
     if (verb === "press") return this.press(target);
     if (verb === "scroll") return this.tool("scrollOn");
     let point;

@@ -216,7 +216,12 @@ export function scrollOn(gently) {
  * @param {number} number
  */
 export function prepareTurn(control, number) {
-  const usable = deepAll(control.css).filter(
+  // A selector for the page as it is displayed may cross into a shadow root or a frame, where only its end can match.
+  const innermost = control.css.split(/[ >]+(?![^[(]*[\])])/).at(-1) ?? "";
+  const nested = rootsOf()
+    .slice(1)
+    .flatMap((root) => [...root.querySelectorAll(innermost)]);
+  const usable = [...deepAll(control.css), ...nested].filter(
     (element) => isVisible(element.closest("select") ?? element) && !isDisabled(element),
   );
   const element = pickControl(usable, control, number);

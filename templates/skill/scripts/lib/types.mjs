@@ -20,6 +20,7 @@
  * @property {number} [size] Rows on a full page.
  * @property {number} [seen] The most rows seen at once, where paging is unproved.
  * @property {string} [ends] How the site showed the end: "absent", "empty", "repeat" or "error".
+ * @property {Args} [witness] Arguments that are known to give a second page.
  */
 
 /**
@@ -31,6 +32,7 @@
  * @property {Param[]} params
  * @property {string[]} fields
  * @property {string[]} [alwaysFilled]
+ * @property {string[]} [nested] Fields that may hold a list or an object.
  * @property {string[]} [needs] Modules that add to the kit.
  * @property {string[]} [secrets] Looked-up values that are never printed.
  * @property {boolean} [single]

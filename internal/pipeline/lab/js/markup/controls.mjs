@@ -1,5 +1,11 @@
 // Finds what may lead from a page to the next one, and a page's drop-down lists.
-import { captionOf, isDisabled, pickControl, requestOf } from "../../../../../templates/skill/scripts/lib/control.mjs";
+import {
+  captionOf,
+  isDisabled,
+  pickControl,
+  requestOf,
+  wording,
+} from "../../../../../templates/skill/scripts/lib/control.mjs";
 import { isUnseen, parse, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { Namer } from "./selectors.mjs";
 
@@ -27,31 +33,34 @@ function namesAround(element) {
 }
 
 /**
- * The names in which a control's request differs from the page's own address.
+ * The members in which a control's request differs from the page's own address.
  * @param {import("../../../../../templates/skill/scripts/lib/types.mjs").Request} request
  * @param {string} here
  */
-function changedNames({ url, query, form }, here) {
+function changedMembers({ url, query, form }, here) {
   const own = new URL(here).searchParams;
   const sent = [
     ...new URL(url).searchParams,
     ...Object.entries(query ?? form ?? {}).map(([name, [value]]) => [name, value]),
   ];
-  const changed = sent.filter(([name, value]) => value !== "" && own.get(name) !== value).map(([name]) => name);
-  return /\/page\/\d+/.test(url) && new URL(url).pathname !== new URL(here).pathname ? [...changed, "page"] : changed;
+  const changed = sent.filter(([name, value]) => value !== "" && own.get(name) !== value);
+  return /\/page\/\d+/.test(url) && new URL(url).pathname !== new URL(here).pathname
+    ? [...changed, ["page", ""]]
+    : changed;
 }
 
 /**
  * How strongly a control says that it leads to the next page.
  * @param {Element} element
  * @param {string} here
+ * @param {number} rows
  */
-function judge(element, here) {
+function judge(element, here, rows) {
   const caption = captionOf(element);
   const names = namesAround(element);
   const request = element.localName === "option" ? undefined : requestOf(element);
   if (element.matches("[rel~=next]")) return 100;
-  if (caption.length > 40) return 0;
+  if (wording(caption).length > 40) return 0;
   const neighbours = element.closest("select, ul, ol, nav, p, div, td, form")?.parentElement ?? element;
   if (/^(?:page\s*)?2$/i.test(caption))
     return /(?:^|\D)1(?:\D|$)/.test(neighbours.textContent ?? "") || element.localName === "option" ? 55 : 0;
@@ -68,10 +77,23 @@ function judge(element, here) {
   if (/^(?:»|>>)$/.test(caption)) return 50;
   if (!text(element) && /\b(?:chevron|arrow|angle|caret)\s?(?:right|forward)\b/i.test(names)) return 70;
   if (/^\d+$/.test(caption)) return 0;
-  const isPaging = request && changedNames(request, here).some((name) => pagingName.test(name));
+  const changed = request ? changedMembers(request, here) : [];
+  const isHere = request && new URL(request.url).pathname === new URL(here).pathname;
+  const isPaging = changed.some(
+    ([name, value]) => pagingName.test(name) || (isHere && rows > 2 && [rows, rows + 1].includes(Number(value))),
+  );
   if (isPaging) return /[>»›→]/.test(caption) ? 60 : 30;
-  // An unnamed icon at the end of a pager.
-  return !caption && /pag(?:er|ing|ination)/i.test(`${names} ${neighbours.className}`) ? 25 : 0;
+  // An unnamed icon in a pager, or the one after a disabled way back.
+  const before =
+    element.previousElementSibling ?? element.parentElement?.previousElementSibling?.querySelector("button");
+  const followsDisabled = before?.localName === element.localName && isDisabled(before) && !text(before);
+  return caption
+    ? 0
+    : followsDisabled
+      ? 26
+      : /pag(?:er|ing|ination)/i.test(`${names} ${neighbours.className}`)
+        ? 25
+        : 0;
 }
 
 /**
@@ -98,14 +120,14 @@ function controlFor(element, namer) {
     ...namer.byPosition(element, page.body).filter(({ css }) => css.includes("nth-last") && !css.includes(":scope")),
   ];
   const isDirected = (/** @type {string} */ css) => /next|older|right|forward|more|last/i.test(css);
-  const wording = numbered ? { numbered } : caption && !element.matches("[rel~=next]") ? { text: caption } : {};
+  const called = numbered ? { numbered } : caption && !element.matches("[rel~=next]") ? { text: wording(caption) } : {};
   const ranked = selectors
-    .filter(({ css }) => (numbered ? !/:nth-|:last-|next|\[href/.test(css) : wording.text || isDirected(css)))
+    .filter(({ css }) => (numbered ? !/:nth-|:last-|next|\[href/.test(css) : called.text || isDirected(css)))
     .map(({ css, cost }) => ({ css, cost: cost + (/pag|next/i.test(css) ? -1 : /[.#[]/.test(css) ? 0 : 2) }))
     .sort((a, b) => a.cost - b.cost);
   const same = (/** @type {Element | undefined} */ picked) => picked === element;
-  const found = ranked.find(({ css }) => same(pickControl([...page.querySelectorAll(css)], { css, ...wording }, 2)));
-  return found && { css: found.css, ...wording };
+  const found = ranked.find(({ css }) => same(pickControl([...page.querySelectorAll(css)], { css, ...called }, 2)));
+  return found && { css: found.css, ...called };
 }
 
 /**
@@ -117,13 +139,14 @@ export function findControls(response, records) {
   const namer = new Namer([]);
   /** @type {(element: Element | null) => boolean} */
   const isHidden = (element) => (element ? isUnseen(element) || isHidden(element.parentElement) : false);
+  const rows = records ? page.querySelectorAll(records).length : 0;
   const judged = [...page.querySelectorAll(controls)]
     .filter(
       (element) =>
         !isDisabled(element) && !isHidden(element) && !(records && records !== "body" && element.closest(records)),
     )
     .filter((element) => !element.matches("li") || !element.querySelector("a, button"))
-    .map((element) => ({ element, score: judge(element, response.url) }))
+    .map((element) => ({ element, score: judge(element, response.url, rows) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
   const found = new Map();
@@ -139,7 +162,7 @@ export function findControls(response, records) {
     )
       continue;
     const key = JSON.stringify(control);
-    if (!found.has(key) && (request || score >= 50 || score === 25))
+    if (!found.has(key) && (request || score >= 50 || score < 30))
       found.set(key, { control, sends: Boolean(request), sure: score >= 80 });
   }
   return [...found.values()].slice(0, 5);

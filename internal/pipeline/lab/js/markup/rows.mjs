@@ -87,8 +87,12 @@ export function selectRows(rows, namer, contents) {
       cost: above.cost + cost,
     })),
   );
+  // A class that these rows share may be one that other results lack, so any child of their container is safer.
+  const children = namer
+    .within(row, page.documentElement, [{ css: CSS.escape(row.localName), cost: 0 }])
+    .filter(({ css }) => /[.#[].* > /.test(css));
   const wanted = new Set(rows);
-  const best = [...namer.within(row, page.documentElement, [...own, ...narrowed]), ...counted]
+  const best = [...namer.within(row, page.documentElement, [...own, ...narrowed]), ...children, ...counted]
     // A bare selector would match whatever else of its kind other pages hold, nested lists included.
     .map(({ css, cost }) => ({
       css,

@@ -69,11 +69,13 @@ export class Namer {
     if (this.isSteady(idOf(element)) && !/^h[1-6]$/.test(tag))
       found.push({ css: `#${CSS.escape(idOf(element))}`, cost: 1 });
     const classes = this.classesOf(element);
-    for (const name of classes)
+    // The first class usually says what an element is, and later ones what state it is in.
+    for (const [place, name] of classes.entries()) {
       found.push({
         css: `${tag}.${CSS.escape(name)}`,
-        cost: utilityClass.test(name) ? 4 : 2 - Math.min(name.length, 20) / 100,
+        cost: utilityClass.test(name) ? 4 : 1.8 + Math.min(place, 5) / 25,
       });
+    }
     if (classes.length > 1)
       found.push({ css: tag + classes.map((name) => `.${CSS.escape(name)}`).join(""), cost: 3.5 });
     for (const name of element.classList) {

@@ -73,3 +73,19 @@ export function findEmptyText(empty, full, probe) {
   const other = phrases.find((phrase) => /\p{L}/u.test(phrase) && !/\d/.test(phrase) && phrase.length >= 8);
   return { text: plain ?? other, plain: plain !== undefined, size: textPieces(parse(empty).body).length };
 }
+
+/**
+ * Finds a total by the range before it, as in "1–20 of 52", which holds however many pages were walked.
+ * @param {any} response
+ * @param {number} rows Those on this first page.
+ */
+export function findRangedTotal(response, rows) {
+  const reading = new Reading(parse(response));
+  const range = new RegExp(`\\b[01]\\s*(?:[-–—]|to)\\s*${rows}\\s*(of|von|sur|de|/)\\s*\\d`, "i");
+  const element = reading.elements.findLast(
+    (one) => reading.textOf(one).length < 200 && range.test(reading.textOf(one)),
+  );
+  const css = element && new Namer([]).pinpoint(element, reading.page.body)[0]?.css.replace(":scope", "body");
+  const word = element && range.exec(reading.textOf(element))?.[1];
+  return css && word ? { css, pattern: `\\d\\s*${escapePattern(word)}\\s*(\\d+(?:[,. ]\\d{3})*)` } : null;
+}
