@@ -56,7 +56,7 @@ async function fetchWire({ url, method, headers, body, anonymous }, hosts, { log
 const progressKey = "forge-visit";
 /** The strictest browser tool gives a script 5 seconds. */
 const callTime = 4000;
-const patience = { idle: 2500, busy: 30_000 };
+const patience = { idle: 2500, empty: 10_000, busy: 30_000 };
 
 const stillLoading = () => new Fault("timeout", "The page is still loading. Run the same expression again.");
 
@@ -103,7 +103,7 @@ function watchRequests() {
     requests.open++;
     return fetch(...args).finally(() => requests.open--);
   };
-  XMLHttpRequest.prototype.send = function (body) {
+  XMLHttpRequest.prototype.send = function (/** @type {any} */ body) {
     requests.open++;
     this.addEventListener("loadend", () => requests.open--, { once: true });
     send.call(this, body);
@@ -141,8 +141,12 @@ async function readOpenPage({ url, visit = {} }, { target, snapshot }, deadline)
     const isBusy = requests.open > 0 && Date.now() - progress.since < patience.busy;
     if ((!isNew && advance === "scroll" && target.scrollOn(true)) || isBusy) active = Date.now();
     const still = Math.min(snapshot.stillFor(), Date.now() - active);
-    if (isNew && still > 200 && target.shows(`css=${ready}`)) return { ...answer, body: snapshot.snapshot() };
-    if (Date.now() - active > patience.idle) return { ...answer, body: snapshot.snapshot(), ended: !isNew };
+    const hasRows = target.shows(`css=${ready}`);
+    if (isNew && still > 200 && hasRows) return { ...answer, body: snapshot.snapshot() };
+    // A new document asks for its rows before anything here can watch.
+    const mayFill = page > 1 ? Date.now() - progress.since < patience.busy : performance.now() < patience.empty;
+    if (Date.now() - active > patience.idle && (hasRows || !mayFill))
+      return { ...answer, body: snapshot.snapshot(), ended: !isNew };
     if (await Promise.race([leaving, sleep(50)])) {
       progress.leaving = true;
       save();
