@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillforge/har"
 	"skillforge/internal/pipeline/drift"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
@@ -88,7 +89,7 @@ func (c *liveCheck) askTheBrowser(ctx context.Context, first *liveRun) error {
 		return ctx.Err()
 	}
 	hasRecords := err == nil && m.showsKnown()
-	if err == nil && !hasRecords && first.Code == "" {
+	if err == nil && !hasRecords && (first.Code == "" || !wasRefused(c.w.Recording)) {
 		found, _ := m.mend(ctx) // Finding no source means that the list is empty indeed.
 		hasRecords = found != nil
 	}
@@ -101,6 +102,13 @@ func (c *liveCheck) askTheBrowser(ctx context.Context, first *liveRun) error {
 		c.Notes = append(c.Notes, "The example has no records now, on the page either.")
 	}
 	return ctx.Err()
+}
+
+// wasRefused reports whether the browser met a login form or an error too.
+func wasRefused(recording *propose.Recording) bool {
+	return passwordBox.MatchString(recording.Page.DOM) || slices.ContainsFunc(recording.Entries, func(e *har.Entry) bool {
+		return e.Response.Status >= 400 && e.Response.Status != 404
+	})
 }
 
 // checkValues opens the page if the known records have other values now, since only the page tells new values from a key that was given another use.
