@@ -1,0 +1,111 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"skillforge/internal/demo"
+)
+
+func (a *Author) drafts() (files []string) {
+	files, _ = filepath.Glob(filepath.Join(a.Home, "drafts", "*"))
+	return files
+}
+
+func TestWizardLeavesASilentTerminalAlone(t *testing.T) {
+	t.Parallel()
+	c := NewAuthor(t, demo.New()).onConsole("--version")
+	c.wantExit(0)
+	// The stall is the wait for an answer, so it is enough that nothing was asked.
+	if out := c.raw(); strings.Contains(out, escKey) || !strings.HasPrefix(out, "forge version") {
+		t.Errorf("got %q", out)
+	}
+}
+
+func TestWizardSaysWhichToolIsMissing(t *testing.T) {
+	t.Parallel()
+	a := NewAuthor(t, demo.New())
+	a.Env = []string{"FORGE_BROWSER=no-such-browser"}
+	a.onConsole().see("FORGE_BROWSER names no program").press(ctrlC).wantExit(1)
+}
+
+func TestWizardFromTheFirstScreenToAnInstalledSkill(t *testing.T) {
+	t.Parallel()
+	a, task := NewAuthor(t, demo.New()), taskNamed("shop-search")
+	c := a.onConsole()
+	c.see("What should the skill do?").press(task.Goal, enterKey, a.Server.URL+"/shop", downKey, "Bad Name").see("lower-case letters")
+	c.press(ctrlU, task.ID, enterKey).accept("Here is the plan")
+	c.see("1 Search products").press("1", enterKey).see("what to type").press("lantern", enterKey)
+	c.see(`type "Search products" "lantern"`).see("GET /api/search").press(enterKey).accept("--query QUERY")
+	c.see("best first").press("北斗 lantern").see("have it").press(enterKey)
+	c.see("Which fields").press("r", ctrlU, "made_by", enterKey).see("made_by").press(ctrlC).wantExit(1)
+
+	kept := a.drafts()
+	for _, file := range kept {
+		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
+			t.Errorf("%s is not private", file)
+		}
+	}
+	if len(kept) != 2 {
+		t.Fatalf("want a draft and its recording, got %q", kept)
+	}
+
+	c = a.onConsole().accept("Go on where you left off?", "2 steps", "--query QUERY", "best first", "made_by").acceptTheRest()
+	c.press(downKey, enterKey).accept("Which agent").see("Installed for").press(enterKey).wantExit(0)
+	if len(a.drafts()) != 0 {
+		t.Errorf("the finished draft is still there: %q", a.drafts())
+	}
+	run := task.Runs[0]
+	items := a.Want("completed", filepath.Join(".claude", "skills", task.ID), Flags(run.Args)...).Items
+	for _, item := range items {
+		item["maker"] = item["made_by"]
+	}
+	if difference := Difference(run, items); difference != "" {
+		t.Error(difference)
+	}
+}
+
+func TestWizardDemoNeedsOnlyEnterAndNoColour(t *testing.T) {
+	t.Parallel()
+	a := NewAuthor(t, demo.New())
+	a.Env = []string{"NO_COLOR=1"}
+	c := a.onConsole("demo", "--out", ".").accept("What should", "Here is the plan", "elements", "--query QUERY", "best first", "Which fields")
+	c.acceptTheRest().press(enterKey).wantExit(0)
+	mustHold(t, a.Read("shop-search", "SKILL.md"), "--query")
+	if colour := regexp.MustCompile(`\x1b\[(?:[0-9]+;)*[349][0-9][;m]`).FindString(c.raw()); colour != "" {
+		t.Errorf("it wrote the colour %q", colour)
+	}
+}
+
+func TestWizardLogsInAndThenAddsAWrite(t *testing.T) {
+	t.Parallel()
+	site := demo.New()
+	a, task := NewAuthor(t, site), taskNamed("shop-orders")
+	c := a.onConsole("new", a.Server.URL+"/orders", "--name", task.ID, "--goal", task.Goal).accept("What should", "Here is the plan")
+	c.see("Username").press("user", enterKey, demo.Username, enterKey)
+	c.see("1 step").press("passw", enterKey, demo.Password, enterKey).see("Search your orders").accept("save the login")
+	c.see("Saved the login").press("search your", enterKey, "rope", enterKey)
+	c.accept("2 steps", "--query QUERY", "best first", "Which fields").acceptTheRest()
+
+	c.press(downKey, downKey, enterKey).accept("useful for a different goal")
+	c.see("new action").press("Send a message to the shop.", downKey, ctrlU, a.Server.URL+"/contact", upKey, upKey, upKey, rightKey, enterKey).accept("held back")
+	c.see("Subject").press("subject", enterKey, "Opening hours", enterKey)
+	c.see("1 step").press("message", enterKey, "Are you open on Sunday?", enterKey)
+	c.see("2 steps").press("send m", enterKey).accept("not sent", "--subject SUBJECT", "This request was held back").acceptTheRest().press(enterKey).wantExit(0)
+
+	if len(site.Writes()) > 0 {
+		t.Errorf("authoring changed the site: %v", site.Writes())
+	}
+	a.Want("confirmation_required", task.ID, "send", "--subject=a", "--message=b")
+	if difference := Difference(task.Runs[0], a.Want("completed", task.ID, append([]string{"search"}, Flags(task.Runs[0].Args)...)...).Items); difference != "" {
+		t.Error(difference)
+	}
+	if strings.Contains(c.raw()+a.Read(task.ID, "forge.yaml"), demo.Password) {
+		t.Error("the password was shown or kept")
+	}
+}
