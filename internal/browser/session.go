@@ -88,9 +88,14 @@ func open(ctx context.Context, options Options, allocate func(context.Context) (
 	return s, nil
 }
 
+// idleFeatures would each start a process or a service that nothing here uses.
+const idleFeatures = "Translate,BlinkGenPropertyTrees,SpareRendererForSitePerProcess,PreloadTopChromeWebUI,WebUIOmniboxPopup," +
+	"WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,OptimizationHints,MediaRouter"
+
 func allocatorOptions(path string, options Options) []chromedp.ExecAllocatorOption {
 	all := append(chromedp.DefaultExecAllocatorOptions[:len(chromedp.DefaultExecAllocatorOptions):len(chromedp.DefaultExecAllocatorOptions)],
-		chromedp.ExecPath(path), chromedp.WindowSize(1366, 900), chromedp.Flag("disable-component-update", true))
+		chromedp.ExecPath(path), chromedp.WindowSize(1366, 900), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", idleFeatures))
 	if options.Visible {
 		all = append(all, chromedp.VisibleWindow)
 	} else {
