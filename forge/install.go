@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/skill"
 	"skillforge/linter"
 )
@@ -131,7 +131,7 @@ func installFolder(options InstallOptions) (string, error) {
 }
 
 // A name becomes a folder, so it must be one plain part of a path on every system.
-var installableName = regexp.MustCompile(`^[\pL\pN](?:[\pL\pN\pM._-]{0,62}[\pL\pN\pM])?$`)
+var installableName = lazy.Compile(`^[\pL\pN](?:[\pL\pN\pM._-]{0,62}[\pL\pN\pM])?$`)
 
 // auditOneSkill returns the audit, with content, of the skill that a source stands for.
 func auditOneSkill(ctx context.Context, source, name string) (*linter.AuditedSkill, error) {

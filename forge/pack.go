@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"skillforge/internal/lazy"
 	"skillforge/linter"
 )
 
@@ -22,7 +22,7 @@ import (
 const uploadLimit = 30_000_000
 
 // leftOutOfPack matches caches, editors' files and local secrets.
-var leftOutOfPack = regexp.MustCompile(`^(?:.*?/)??(?:(?:\.git|\.hg|\.svn|node_modules|__pycache__|\.venv|\.pytest_cache)/|` +
+var leftOutOfPack = lazy.Compile(`^(?:.*?/)??(?:(?:\.git|\.hg|\.svn|node_modules|__pycache__|\.venv|\.pytest_cache)/|` +
 	`(?:\.DS_Store|Thumbs\.db|\.env|\.env\.(?:local|dev\w*|prod\w*|test|staging)(?:\.local)?|[^/]*\.(?:pyc|swp))$)`)
 
 // Package is a zip that Pack wrote.

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"text/template"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/skill"
 	"skillforge/linter"
 	"skillforge/templates/scaffold"
@@ -43,10 +43,10 @@ type ScaffoldError struct {
 func (e *ScaffoldError) Error() string { return e.Problem }
 
 var (
-	portableSkillName = regexp.MustCompile(`^[a-z0-9]+(?:-[a-z0-9]+)*$`)
-	stubToolName      = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+	portableSkillName = lazy.Compile(`^[a-z0-9]+(?:-[a-z0-9]+)*$`)
+	stubToolName      = lazy.Compile(`^[A-Za-z0-9][\w.-]*$`)
 	// What authors put before a situation, which the description supplies itself.
-	situationLead = regexp.MustCompile(`(?i)^(?:(?:(?:do not|don't) )?use (?:it |this (?:skill )?)?)?(?:not )?(when(?:ever)?|if|for|before|after|to) `)
+	situationLead = lazy.Compile(`(?i)^(?:(?:(?:do not|don't) )?use (?:it |this (?:skill )?)?)?(?:not )?(when(?:ever)?|if|for|before|after|to) `)
 )
 
 // Check reports the first answer that is missing or cannot be used, as a *ScaffoldError.

@@ -3,10 +3,10 @@ package har
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/secret"
 )
 
@@ -111,7 +111,7 @@ func (r *redactor) field(value string, names ...string) string {
 	return r.ifURL(value)
 }
 
-var authScheme = regexp.MustCompile(`(?i)^(?:bearer|basic|token|digest|negotiate|ntlm) +`)
+var authScheme = lazy.Compile(`(?i)^(?:bearer|basic|token|digest|negotiate|ntlm) +`)
 
 func (r *redactor) headers(headers Headers) Headers {
 	headers = slices.Clone(headers)
@@ -147,7 +147,7 @@ func (r *redactor) headers(headers Headers) Headers {
 }
 
 // setCookie finds the cookies in a Set-Cookie header, where some exporters join several.
-var setCookie = regexp.MustCompile(`(?m)^[^;\n]+|, *[^\s;,=]+=[^;\n]*`)
+var setCookie = lazy.Compile(`(?m)^[^;\n]+|, *[^\s;,=]+=[^;\n]*`)
 
 // cookie hides the value of any "name=value", but learns only a likely credential: a cookie may
 // as well hold the last search, which is no secret where it appears in the data.
@@ -166,8 +166,8 @@ func (r *redactor) cookie(pair string) string {
 }
 
 var (
-	urlPassword = regexp.MustCompile(`^(\w+://[^/?#:@]*:)([^/?#]+)@`)
-	urlField    = regexp.MustCompile(`[?&;#][^?&;#=]+=[^&#]*`)
+	urlPassword = lazy.Compile(`^(\w+://[^/?#:@]*:)([^/?#]+)@`)
+	urlField    = lazy.Compile(`[?&;#][^?&;#=]+=[^&#]*`)
 )
 
 func (r *redactor) ifURL(value string) string {

@@ -4,21 +4,21 @@ import (
 	"errors"
 	"io"
 	"mime"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/secret"
 )
 
 const formType = "application/x-www-form-urlencoded"
 
 var (
-	bareForm = regexp.MustCompile(`^[\w.%\[\]-]+=\S*$`)
-	partName = regexp.MustCompile(`(?i)[; ]name="?([^";\r\n]*)`)
+	bareForm = lazy.Compile(`^[\w.%\[\]-]+=\S*$`)
+	partName = lazy.Compile(`(?i)[; ]name="?([^";\r\n]*)`)
 )
 
 // body redacts by name. It goes by the content where it can, since sites mislabel their bodies.

@@ -8,12 +8,12 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/secret"
 )
 
@@ -128,8 +128,8 @@ var (
 		"requestid", "reqid", "traceid", "correlationid", "clientmutationid", "idempotencykey",
 	}
 	callbackNames  = []string{"callback", "jsonp", "jsoncallback", "cb"}
-	callbackValue  = regexp.MustCompile(`^[A-Za-z_$][\w$.]*$`)
-	randomFraction = regexp.MustCompile(`^0\.\d{12,}$`)
+	callbackValue  = lazy.Compile(`^[A-Za-z_$][\w$.]*$`)
+	randomFraction = lazy.Compile(`^0\.\d{12,}$`)
 	separators     = strings.NewReplacer("_", "", "-", "")
 )
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 )
 
 // Held is the error of an entry whose request was kept from being sent.
@@ -124,7 +124,7 @@ func (r *recorder) hopsOf(id network.RequestID) *hops {
 	return r.hops[id]
 }
 
-var volatileDigits = regexp.MustCompile(`\d{6,}`)
+var volatileDigits = lazy.Compile(`\d{6,}`)
 
 func (r *recorder) observe(event any) {
 	r.mu.Lock()

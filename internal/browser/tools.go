@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
+	"skillforge/internal/lazy"
 	"skillforge/templates"
 )
 
@@ -20,8 +20,8 @@ import (
 var pageModules = []string{"fault", "dom", "control", "target", "snapshot"}
 
 var (
-	importLine   = regexp.MustCompile(`(?m)^import \{[^}]*\} from "[^"]+";`)
-	exportedName = regexp.MustCompile(`(?m)^export (?:async )?(?:function|const|class) (\w+)`)
+	importLine   = lazy.Compile(`(?m)^import \{[^}]*\} from "[^"]+";`)
+	exportedName = lazy.Compile(`(?m)^export (?:async )?(?:function|const|class) (\w+)`)
 )
 
 // authoringModules build on pageModules, and go into no skill.

@@ -2,11 +2,11 @@ package demo
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/internal/demo/sitekit"
+	"skillforge/internal/lazy"
 )
 
 // Redesign is a change to the site under a skill that was forged before it.
@@ -104,7 +104,7 @@ func (s *Site) Redesign(name string) error {
 	return nil
 }
 
-var classAttribute = regexp.MustCompile(`class="[^"]*"`)
+var classAttribute = lazy.Compile(`class="[^"]*"`)
 
 func hashClasses(page string) string {
 	return classAttribute.ReplaceAllStringFunc(page, func(attribute string) string {

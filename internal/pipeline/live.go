@@ -10,11 +10,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/drift"
 	"skillforge/internal/pipeline/recipe"
 )
@@ -162,7 +162,7 @@ func (c *liveCheck) run(ctx context.Context, args map[string]string, limit int) 
 	return run, nil
 }
 
-var reshapesRecords = regexp.MustCompile(`export\s+(?:function|const|let)\s+record\b`)
+var reshapesRecords = lazy.Compile(`export\s+(?:function|const|let)\s+record\b`)
 
 func (c *liveCheck) compare(known sample, run *liveRun) {
 	// A list that was short of the site's own count when it was recorded has not changed by still being so.

@@ -2,11 +2,11 @@ package pipeline
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/drift"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
@@ -15,7 +15,7 @@ import (
 	"skillforge/internal/profile"
 )
 
-var passwordBox = regexp.MustCompile(`(?i)<input[^>]+type=["']?password`)
+var passwordBox = lazy.Compile(`(?i)<input[^>]+type=["']?password`)
 
 // fetchPage asks for the action's page over plain HTTP, with its login.
 func (c *liveCheck) fetchPage(ctx context.Context, mark landmark) (*lab.Result, error) {

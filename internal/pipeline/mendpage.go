@@ -2,10 +2,10 @@ package pipeline
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/drift"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/propose"
@@ -55,7 +55,7 @@ func (m *mender) shown() drift.Records {
 // showsKnown asks for more than the few records that a box of recommendations may hold.
 func (m *mender) showsKnown() bool { return len(m.shown()) >= min(5, len(m.samples[0].Items)) }
 
-var numberOnPage = regexp.MustCompile(`-?\d(?:[\d,]*\d)?(?:\.\d+)?`)
+var numberOnPage = lazy.Compile(`-?\d(?:[\d,]*\d)?(?:\.\d+)?`)
 
 // asShown finds how the page writes each value: 1204.5 may be "1,204.50", and a date may be in words.
 func asShown(recording *propose.Recording) func(*jsonv.Value) string {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/internal/browser"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
@@ -92,7 +92,7 @@ func relax(visit recipe.Visit) recipe.Visit {
 
 func verbatim(value *jsonv.Value) string { return value.Text }
 
-var markdownMarks = regexp.MustCompile("!?\\[([^\\]]*)\\]\\([^)]*\\)|[*`\\\\]|^[>\\s]+")
+var markdownMarks = lazy.Compile("!?\\[([^\\]]*)\\]\\([^)]*\\)|[*`\\\\]|^[>\\s]+")
 
 // opening is the first paragraph of an article in Markdown, as the page shows it.
 func opening(article string) string {

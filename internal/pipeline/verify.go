@@ -7,10 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/linter"
 )
@@ -24,9 +24,9 @@ type TestReport struct {
 }
 
 var (
-	tapCount   = regexp.MustCompile(`(?m)^# (pass|fail) (\d+)`)
-	tapFailure = regexp.MustCompile(`(?ms)^\s*not ok \d+ - (.*?)\n.*?^\s*error: (.*?)\n\s*(?:code|name|stack):`)
-	tapComment = regexp.MustCompile(`(?m)^# (\w*Error.*)`)
+	tapCount   = lazy.Compile(`(?m)^# (pass|fail) (\d+)`)
+	tapFailure = lazy.Compile(`(?ms)^\s*not ok \d+ - (.*?)\n.*?^\s*error: (.*?)\n\s*(?:code|name|stack):`)
+	tapComment = lazy.Compile(`(?m)^# (\w*Error.*)`)
 )
 
 // Test runs a skill's offline tests.

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 
 	"skillforge/internal/home"
+	"skillforge/internal/lazy"
 	"skillforge/internal/secret"
 )
 
@@ -57,7 +57,7 @@ type Item struct {
 	Value string `json:"value"`
 }
 
-var namePattern = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+var namePattern = lazy.Compile(`^\w[\w.-]{0,99}$`)
 
 // Path is where the profile of that name is kept.
 func Path(name string) (string, error) {

@@ -4,10 +4,11 @@ import (
 	"encoding/base64"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"skillforge/internal/lazy"
 )
 
 // Placeholder stands where a credential was. It needs no escaping in a URL, a cookie, JSON or HTML.
@@ -20,8 +21,8 @@ const (
 )
 
 var (
-	wordsOrNumber = regexp.MustCompile(`^(?:(?:\p{Lu}?\p{Ll}+|\p{Lu}+)(?:[ _-]\pL+)*|[\d.:-]+)$`)
-	withScheme    = regexp.MustCompile(`(?i)^(bearer|basic|token)\s+(\S+)$`)
+	wordsOrNumber = lazy.Compile(`^(?:(?:\p{Lu}?\p{Ll}+|\p{Lu}+)(?:[ _-]\pL+)*|[\d.:-]+)$`)
+	withScheme    = lazy.Compile(`(?i)^(bearer|basic|token)\s+(\S+)$`)
 )
 
 // Set finds known credentials in text, however they are escaped. The zero value is empty.

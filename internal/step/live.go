@@ -3,17 +3,18 @@ package step
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 var (
-	digits     = regexp.MustCompile(`^\d+$`)
-	coordinate = regexp.MustCompile(`^\d{1,5}(\.\d+)?$`)
-	cdpMethod  = regexp.MustCompile(`^[A-Z]\w*\.\w+$`)
-	codeStep   = regexp.MustCompile(`(?s)^\s*(eval|cdp\s+\S+)(?:\s+(.*\S))?\s*$`)
+	digits     = lazy.Compile(`^\d+$`)
+	coordinate = lazy.Compile(`^\d{1,5}(\.\d+)?$`)
+	cdpMethod  = lazy.Compile(`^[A-Z]\w*\.\w+$`)
+	codeStep   = lazy.Compile(`(?s)^\s*(eval|cdp\s+\S+)(?:\s+(.*\S))?\s*$`)
 )
 
 // splitStep is split, except that the code which ends an eval or cdp step needs no quotes.

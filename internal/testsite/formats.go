@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skillforge/internal/demo/sitekit"
+	"skillforge/internal/lazy"
 )
 
 // formatCases have an API whose answers are not a plain list of objects, or are fetched out of sight.
@@ -43,7 +44,7 @@ func encoded(value any) string {
 	return string(text)
 }
 
-var notInName = regexp.MustCompile(`\W`)
+var notInName = lazy.Compile(`\W`)
 
 func (v visit) jsonp() {
 	page := v.paged(v.found())

@@ -3,13 +3,13 @@ package drift
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/terminal"
 )
 
@@ -23,8 +23,8 @@ type Identity struct {
 }
 
 var (
-	titleBreak  = regexp.MustCompile(`\s+[-–—·•|:»/]+\s+|\s*[|｜]\s*|:\s+`)
-	genericName = regexp.MustCompile(`(?i)^(?:home|home ?page|logo|start|index|main(?: page)?|dashboard|top|back|\W*)$`)
+	titleBreak  = lazy.Compile(`\s+[-–—·•|:»/]+\s+|\s*[|｜]\s*|:\s+`)
+	genericName = lazy.Compile(`(?i)^(?:home|home ?page|logo|start|index|main(?: page)?|dashboard|top|back|\W*)$`)
 )
 
 func attribute(n *html.Node, name string) string {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 )
@@ -38,7 +38,7 @@ type option struct {
 	points    float64
 }
 
-var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var wordBreak = lazy.Compile(`(\p{Ll})(\p{Lu})`)
 
 // cue is what the site calls a value.
 func cue(l recipe.Locator) []string {

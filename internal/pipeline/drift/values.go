@@ -3,12 +3,12 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/propose"
 )
@@ -46,7 +46,7 @@ func share[T any](values []T, test func(T) bool) float64 {
 	return float64(passed) / float64(max(len(values), 1))
 }
 
-var amountText = regexp.MustCompile(`^\p{Sc}? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?) ?\p{Sc}?$`)
+var amountText = lazy.Compile(`^\p{Sc}? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?) ?\p{Sc}?$`)
 
 // amountOf reads a number, as data or a page writes it.
 func amountOf(v *jsonv.Value) (float64, bool) {
@@ -119,16 +119,16 @@ const plainText = "text"
 // patterns are the kinds of value that stay the same when the data is new. The first that fits counts.
 var patterns = []struct {
 	name string
-	text *regexp.Regexp
+	text *lazy.Regexp
 }{
-	{"numbers", regexp.MustCompile(`^-?\d[\d,]*(\.\d+)?([eE][+-]?\d+)?$`)},
-	{"prices", regexp.MustCompile(`^-?\p{Sc} ?-?\d[\d,. ]*$|^-?\d[\d,. ]*\p{Sc}$`)},
-	{"ISO dates", regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)},
-	{"ISO times", regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z -]*$`)},
-	{"written dates", regexp.MustCompile(`^(\pL{3,9}\.? \d\d?,?|\d\d?\.? \pL{3,9}\.?) \d{4}$|^\d\d?/\d\d?/\d{4}$`)},
-	{"web addresses", regexp.MustCompile(`^https?://\S+$`)},
-	{"paths", regexp.MustCompile(`^/\S+$`)},
-	{"e-mail addresses", regexp.MustCompile(`^[^@\s]+@[^@\s]+\.\pL+$`)},
+	{"numbers", lazy.Compile(`^-?\d[\d,]*(\.\d+)?([eE][+-]?\d+)?$`)},
+	{"prices", lazy.Compile(`^-?\p{Sc} ?-?\d[\d,. ]*$|^-?\d[\d,. ]*\p{Sc}$`)},
+	{"ISO dates", lazy.Compile(`^\d{4}-\d\d-\d\d$`)},
+	{"ISO times", lazy.Compile(`^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z -]*$`)},
+	{"written dates", lazy.Compile(`^(\pL{3,9}\.? \d\d?,?|\d\d?\.? \pL{3,9}\.?) \d{4}$|^\d\d?/\d\d?/\d{4}$`)},
+	{"web addresses", lazy.Compile(`^https?://\S+$`)},
+	{"paths", lazy.Compile(`^/\S+$`)},
+	{"e-mail addresses", lazy.Compile(`^[^@\s]+@[^@\s]+\.\pL+$`)},
 }
 
 func patternOf(v *jsonv.Value) string {
@@ -141,7 +141,7 @@ func patternOf(v *jsonv.Value) string {
 	return plainText
 }
 
-var letterRun, digitRun = regexp.MustCompile(`\pL+`), regexp.MustCompile(`\d+`)
+var letterRun, digitRun = lazy.Compile(`\pL+`), lazy.Compile(`\d+`)
 
 // outline writes TT-1014 as A-9.
 func outline(v *jsonv.Value) string {

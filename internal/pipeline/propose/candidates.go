@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
 )
@@ -51,8 +51,8 @@ type Brief struct {
 }
 
 var (
-	listWords   = regexp.MustCompile(`(?i)^(?:list|search|find|browse|filter|query|collect|export)\b|\b(?:every|all|each|list of)\b`)
-	singleWords = regexp.MustCompile(`(?i)\b(?:one|single|details?|overview)\b|^(?:get|read|show|fetch|look up|open) (?:an?|the \w+ of an?) `)
+	listWords   = lazy.Compile(`(?i)^(?:list|search|find|browse|filter|query|collect|export)\b|\b(?:every|all|each|list of)\b`)
+	singleWords = lazy.Compile(`(?i)\b(?:one|single|details?|overview)\b|^(?:get|read|show|fetch|look up|open) (?:an?|the \w+ of an?) `)
 )
 
 // Expects tells from the goal whether the author wants a "list" or a "single" record. It is only a tie-breaker.

@@ -1,14 +1,14 @@
 package propose
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/recipe"
 )
 
-var timestamp = regexp.MustCompile(`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?|\b\d{10}(?:\.\d+|\d{3}|\d{6}|\d{9})?\b`)
+var timestamp = lazy.Compile(`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?|\b\d{10}(?:\.\d+|\d{3}|\d{6}|\d{9})?\b`)
 
 const (
 	day          = 86400

@@ -1,10 +1,10 @@
 package propose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/secret"
@@ -38,8 +38,8 @@ type flattener struct {
 
 var (
 	labelKeys = []string{"key", "k", "name", "label", "field", "property", "attribute", "type", "@type", "rel", "kind", "code", "id", "title"}
-	valueKey  = regexp.MustCompile(`(?i)^(?:v|val|content|text|href|data)$|values?$`)
-	dataKey   = regexp.MustCompile(`^[-v]?\d[\d.:/TZ-]*$|^\d+\.\d+\.\d|^[A-Za-z]{1,8}[-_:]\d+$`)
+	valueKey  = lazy.Compile(`(?i)^(?:v|val|content|text|href|data)$|values?$`)
+	dataKey   = lazy.Compile(`^[-v]?\d[\d.:/TZ-]*$|^\d+\.\d+\.\d|^[A-Za-z]{1,8}[-_:]\d+$`)
 )
 
 // plainLeaves lists values by their literal paths.

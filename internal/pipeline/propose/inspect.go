@@ -3,11 +3,11 @@ package propose
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/secret"
@@ -40,7 +40,7 @@ func Endpoint(r har.Request) string {
 	return r.Method + " " + strings.Join(segments, "/") + operationName.FindString(r.URL+string(r.Body[:min(len(r.Body), 2000)]))
 }
 
-var operationName = regexp.MustCompile(`operationName["=: ]+\w+`)
+var operationName = lazy.Compile(`operationName["=: ]+\w+`)
 
 // Sources ranks the data in the recording, with no example to go by. requests counts each endpoint's.
 func (r *Recording) Sources(ctx context.Context, l *lab.Lab, requests map[string]int) ([]Source, error) {

@@ -3,7 +3,6 @@ package propose
 import (
 	"html"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 )
 
@@ -28,9 +28,9 @@ const (
 )
 
 var (
-	tags       = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
-	blockTags  = regexp.MustCompile(`(?i)</(?:p|div|h[1-6]|li|pre|table)>`)
-	numberText = regexp.MustCompile(`^([^\d.,]{0,12}?)(-?\d[\d,.' ]*\d|-?\d)\s*([^\d]{0,14})$`)
+	tags       = lazy.Compile(`</?[a-zA-Z][^>]*>`)
+	blockTags  = lazy.Compile(`(?i)</(?:p|div|h[1-6]|li|pre|table)>`)
+	numberText = lazy.Compile(`^([^\d.,]{0,12}?)(-?\d[\d,.' ]*\d|-?\d)\s*([^\d]{0,14})$`)
 	typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "−", "-")
 )
 
@@ -211,8 +211,8 @@ var (
 		"Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006",
 	}
 	clockLayouts = map[string]time.Duration{"": 24 * time.Hour, " 15:04": time.Minute, " 15:04:05": time.Second, " 3:04 PM": time.Minute, " 3:04:05 PM": time.Second}
-	dateFillers  = regexp.MustCompile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|,|\bat\b|(?:UTC|GMT|Z)$|(\d)(?:st|nd|rd|th)\b|(\d\.) `)
-	relativeTime = regexp.MustCompile(`(?i)^(?:about )?(\d+|an?) (second|minute|hour|day|week|month|year)s? ago$`)
+	dateFillers  = lazy.Compile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|,|\bat\b|(?:UTC|GMT|Z)$|(\d)(?:st|nd|rd|th)\b|(\d\.) `)
+	relativeTime = lazy.Compile(`(?i)^(?:about )?(\d+|an?) (second|minute|hour|day|week|month|year)s? ago$`)
 	timeUnits    = map[string]time.Duration{
 		"second": time.Minute, "minute": time.Minute, "hour": time.Hour, "day": 24 * time.Hour,
 		"week": 7 * 24 * time.Hour, "month": 731 * time.Hour, "year": 8766 * time.Hour,
@@ -268,7 +268,7 @@ func instantsOf(text string) []time.Time {
 	return nil
 }
 
-var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var wordBreak = lazy.Compile(`(\p{Ll})(\p{Lu})`)
 
 // wordsOf splits a name in any convention, and makes plurals singular.
 func wordsOf(name string) []string {

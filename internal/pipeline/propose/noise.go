@@ -3,11 +3,11 @@ package propose
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 )
 
 // Role says what a recorded request is to an author.
@@ -31,9 +31,9 @@ var (
 		"scorecardresearch.com", "criteo.com", "adnxs.com", "taboola.com", "outbrain.com", "optimizely.com", "launchdarkly.com",
 		"cookielaw.org", "onetrust.com", "bugsnag.com", "cloudflareinsights.com", "hm.baidu.com", "mc.yandex.ru",
 	}
-	analyticsPath = regexp.MustCompile(`(?i)/(?:collect|beacons?|track(?:ing)?|pixel|telemetry|analytics|rum|gen_204|csp-report|ui-telemetry|matomo\.php|piwik\.php)(?:/|$)`)
-	assetPath     = regexp.MustCompile(`(?i)\.(?:css|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf|eot|mp[34]|webm|wasm|map|webmanifest)$|/manifest\.json$|/(?:locales?|i18n|translations?|lang)/[^?]*\.json$`)
-	assetType     = regexp.MustCompile(`^(?:image|font|audio|video)/|^text/css|font|wasm`)
+	analyticsPath = lazy.Compile(`(?i)/(?:collect|beacons?|track(?:ing)?|pixel|telemetry|analytics|rum|gen_204|csp-report|ui-telemetry|matomo\.php|piwik\.php)(?:/|$)`)
+	assetPath     = lazy.Compile(`(?i)\.(?:css|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf|eot|mp[34]|webm|wasm|map|webmanifest)$|/manifest\.json$|/(?:locales?|i18n|translations?|lang)/[^?]*\.json$`)
+	assetType     = lazy.Compile(`^(?:image|font|audio|video)/|^text/css|font|wasm`)
 )
 
 // RoleOf tells likely data from noise.
@@ -64,4 +64,4 @@ func RoleOf(entry *har.Entry) Role {
 	return RoleScript
 }
 
-var jsonpOpening = regexp.MustCompile(`^(?:/\*\*/)?\s*(?:typeof [\w$.]+ === ['"]function['"] && )?[\w$.]+\(\s*[\[{]|^(?:while ?\(1\)|for ?\(;;\));`)
+var jsonpOpening = lazy.Compile(`^(?:/\*\*/)?\s*(?:typeof [\w$.]+ === ['"]function['"] && )?[\w$.]+\(\s*[\[{]|^(?:while ?\(1\)|for ?\(;;\));`)

@@ -5,11 +5,11 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
@@ -252,8 +252,8 @@ func (t *tracer) followsParam(entry *har.Entry) bool {
 }
 
 var (
-	landmarkStart = regexp.MustCompile(`[A-Za-z_][\w-]*`)
-	idWords       = regexp.MustCompile(`(?i)id\W*$`)
+	landmarkStart = lazy.Compile(`[A-Za-z_][\w-]*`)
+	idWords       = lazy.Compile(`(?i)id\W*$`)
 )
 
 // landmarks finds the shortest text that leads to a value in a page, and the character that ends the value.

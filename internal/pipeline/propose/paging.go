@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
@@ -17,17 +18,17 @@ import (
 
 // Names only suggest what to try. An experiment decides.
 var (
-	pageName   = regexp.MustCompile(`^(?:p|pg|pn|page|paged|page (?:no|num|number|index|idx)|(?:current|cur) page|current|pageno|pagenum)$`)
-	offsetName = regexp.MustCompile(`^(?:page )?(?:offset|ofs|start|skip|from|pos|position|start (?:index|at|row)|first result)$`)
-	sizeName   = regexp.MustCompile(`^(?:page )?(?:limit|size|count|per page|perpage|pagesize|max result|max|row|take|top|first|length|num|n|(?:item|hit|result|row) per page)$`)
-	cursorName = regexp.MustCompile(`next|cursor|after|continu|marker|bookmark|scroll|page token|paging|resum|^token$|last (?:id|key|evaluated)`)
-	notCursor  = regexp.MustCompile(`prev|before|start cursor|^ha |^is |^has |more`)
-	moreName   = regexp.MustCompile(`^(?:has )?(?:more|next)(?: (?:page|result|item|data))?$`)
-	totalName  = regexp.MustCompile(`total|count|found|hit|match|^num`)
-	notTotal   = regexp.MustCompile(`page|time|byte|unread`)
+	pageName   = lazy.Compile(`^(?:p|pg|pn|page|paged|page (?:no|num|number|index|idx)|(?:current|cur) page|current|pageno|pagenum)$`)
+	offsetName = lazy.Compile(`^(?:page )?(?:offset|ofs|start|skip|from|pos|position|start (?:index|at|row)|first result)$`)
+	sizeName   = lazy.Compile(`^(?:page )?(?:limit|size|count|per page|perpage|pagesize|max result|max|row|take|top|first|length|num|n|(?:item|hit|result|row) per page)$`)
+	cursorName = lazy.Compile(`next|cursor|after|continu|marker|bookmark|scroll|page token|paging|resum|^token$|last (?:id|key|evaluated)`)
+	notCursor  = lazy.Compile(`prev|before|start cursor|^ha |^is |^has |more`)
+	moreName   = lazy.Compile(`^(?:has )?(?:more|next)(?: (?:page|result|item|data))?$`)
+	totalName  = lazy.Compile(`total|count|found|hit|match|^num`)
+	notTotal   = lazy.Compile(`page|time|byte|unread`)
 )
 
-func named(pattern *regexp.Regexp, name string) bool {
+func named(pattern *lazy.Regexp, name string) bool {
 	return pattern.MatchString(strings.Join(wordsOf(name), " "))
 }
 
@@ -208,7 +209,7 @@ func initialOf(a *recipe.Action, name string) string {
 	return ""
 }
 
-var graphQLVariable = regexp.MustCompile(`\$(\w+)\s*:`)
+var graphQLVariable = lazy.Compile(`\$(\w+)\s*:`)
 
 // cursorParams lists the names under which a request may take the cursor that the response calls key.
 func cursorParams(e *editor, key string) []string {
@@ -258,7 +259,7 @@ func (e *editor) setCursor(name string, isCounter bool) bool {
 	return !isCounter || e.graphQL() == ""
 }
 
-var digitRun = regexp.MustCompile(`\d+`)
+var digitRun = lazy.Compile(`\d+`)
 
 // FromSecondPage explains the request that the page made for its second page, by what changed in it.
 // entries are those recorded so far, and args are the arguments of that visit.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/step"
@@ -205,7 +206,7 @@ func keepPlaceholders(text string, params []recipe.Param) string {
 	return text
 }
 
-var addressPiece = regexp.MustCompile(`[^/?#&=]+`)
+var addressPiece = lazy.Compile(`[^/?#&=]+`)
 
 // placeInAddress returns nothing if the address lacks the value. The origin is never searched.
 func placeInAddress(address string, param recipe.Param) (placed, cue string, err error) {

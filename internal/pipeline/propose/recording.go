@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/profile"
@@ -74,14 +74,14 @@ func (r *Recording) chainHead(entry *har.Entry) *har.Entry {
 	return entry
 }
 
-var volatileDigits = regexp.MustCompile(`\d{9,}(?:\.\d+)?|\d\d(?::|%3A)\d\d(?::|%3A)[\d.]+`)
+var volatileDigits = lazy.Compile(`\d{9,}(?:\.\d+)?|\d\d(?::|%3A)\d\d(?::|%3A)[\d.]+`)
 
 // requestShape is the same for a request and its repeats.
 func requestShape(r har.Request) string {
 	return r.Method + " " + volatileDigits.ReplaceAllString(r.URL+" "+string(r.Body), "")
 }
 
-var jsonGuard = regexp.MustCompile(`^\x{feff}?(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)?`)
+var jsonGuard = lazy.Compile(`^\x{feff}?(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)?`)
 
 // DocumentsIn finds the data in a response.
 func DocumentsIn(ctx context.Context, l *lab.Lab, body string) ([]lab.Document, error) {

@@ -7,7 +7,6 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +16,13 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 )
 
 // browserHeader matches what any client sets for itself, and what only traces or caches a request.
-var browserHeader = regexp.MustCompile(`^(?::|sec-|if-|proxy-|x-b3-|x-datadog-)|^(?:host|cookie|connection|content-length|user-agent|accept-encoding|cache-control|pragma|priority|te|dnt|upgrade-insecure-requests|keep-alive|traceparent|tracestate|sentry-trace|baggage|x-request-id|x-correlation-id)$`)
+var browserHeader = lazy.Compile(`^(?::|sec-|if-|proxy-|x-b3-|x-datadog-)|^(?:host|cookie|connection|content-length|user-agent|accept-encoding|cache-control|pragma|priority|te|dnt|upgrade-insecure-requests|keep-alive|traceparent|tracestate|sentry-trace|baggage|x-request-id|x-correlation-id)$`)
 
 // requestOf turns a recorded request into one whose parts can be told apart. Its templates are all literal.
 func requestOf(sent har.Request) *recipe.Request { return requestIn(sent, "") }
@@ -261,7 +261,7 @@ func (e *editor) slots() []slot {
 	return slices.DeleteFunc(slots, func(s slot) bool { return slices.Contains(e.aside, s.node) })
 }
 
-var graphQLOperation = regexp.MustCompile(`(?s)^\s*(?:#[^\n]*\n\s*)*(?:(query|mutation|subscription|fragment)\b[^{]*)?\{.*\}\s*$`)
+var graphQLOperation = lazy.Compile(`(?s)^\s*(?:#[^\n]*\n\s*)*(?:(query|mutation|subscription|fragment)\b[^{]*)?\{.*\}\s*$`)
 
 // graphQL returns the request's GraphQL document, if it has one.
 func (e *editor) graphQL() string {
@@ -273,7 +273,7 @@ func (e *editor) graphQL() string {
 	return ""
 }
 
-var mutation = regexp.MustCompile(`(?:^|["}\s]|\\n)mutation\b[^{}]*\{|"operationName":"\w*Mutation"`)
+var mutation = lazy.Compile(`(?:^|["}\s]|\\n)mutation\b[^{}]*\{|"operationName":"\w*Mutation"`)
 
 // IsWrite reports whether a request is plainly one that changes the site.
 func IsWrite(r har.Request) bool {
@@ -304,7 +304,7 @@ func substitute(template, value string, placeholder recipe.Part) (string, int) {
 	return recipe.Join(parts), count
 }
 
-var decimalAround = regexp.MustCompile(`\d[.:]\x00|\x00[.:]\d`)
+var decimalAround = lazy.Compile(`\d[.:]\x00|\x00[.:]\d`)
 
 // indexOfValue is indexOfWords, but a number is not found inside a version, a time or an address.
 func indexOfValue(text, value string) int {

@@ -3,10 +3,10 @@ package propose
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
@@ -244,7 +244,7 @@ func (found *shape) add(example lab.Example, chosen pick, values []*jsonv.Value)
 	found.fit += chosen.fit - chosen.cost + score(shareWord(chosen.path.String(), example.Name), 3)
 }
 
-var highlighting = regexp.MustCompile(`<(?:em|mark|b|strong|span)\b[^>]*>[^<]+</(?:em|mark|b|strong|span)>`)
+var highlighting = lazy.Compile(`<(?:em|mark|b|strong|span)\b[^>]*>[^<]+</(?:em|mark|b|strong|span)>`)
 
 func newField(name string, path recipe.Path, value *jsonv.Value) recipe.Field {
 	field := recipe.Field{Name: name, Locator: recipe.Locator{Path: path.String()}}

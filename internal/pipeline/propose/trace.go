@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skillforge/har"
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/secret"
@@ -147,7 +148,7 @@ func (t *tracer) before(entry *har.Entry) []*har.Entry {
 	return t.Entries[:max(slices.Index(t.Entries, entry), 0)]
 }
 
-var authScheme = regexp.MustCompile(`^[A-Za-z-]{3,12} +`)
+var authScheme = lazy.Compile(`^[A-Za-z-]{3,12} +`)
 
 // traceCredential prefers the page, which is always fresh, then the login, then any other earlier response.
 func (t *tracer) traceCredential(s slot, entry *har.Entry, depth int, isSecret bool) bool {
@@ -164,7 +165,7 @@ func (t *tracer) traceCredential(s slot, entry *har.Entry, depth int, isSecret b
 	return found
 }
 
-var idName = regexp.MustCompile(`(?i:^|[_-])(?i:id|ids|uid|uuid|key|ref|slug)$|[a-z](?:Id|ID|Ids|Uid|Key)$`)
+var idName = lazy.Compile(`(?i:^|[_-])(?i:id|ids|uid|uuid|key|ref|slug)$|[a-z](?:Id|ID|Ids|Uid|Key)$`)
 
 // traceID finds a value that an earlier response gave for a parameter, or that the page carries for this load.
 func (t *tracer) traceID(s slot, entry *har.Entry, depth int, isOpaque, lacksParam bool) bool {

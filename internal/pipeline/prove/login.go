@@ -1,14 +1,14 @@
 package prove
 
 import (
-	"regexp"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
 )
 
-var signOut = regexp.MustCompile(`(?i)(?:log|sign)[-_ ]?(?:out|off)`)
+var signOut = lazy.Compile(`(?i)(?:log|sign)[-_ ]?(?:out|off)`)
 
 // learnLogin finds what differs without the login, so that a run can tell when it has expired.
 func (x *experiment) learnLogin() error {

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
 	"skillforge/internal/pipeline/recipe"
 )
 
-var hexID = regexp.MustCompile(`^[0-9a-f-]{16,}$`)
+var hexID = lazy.Compile(`^[0-9a-f-]{16,}$`)
 
 // nonsense is a value of the example's kind that nothing should match.
 func nonsense(example string) string {

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"skillforge/internal/lazy"
 )
 
 const largestFile = 2 << 20
@@ -99,9 +100,9 @@ func toBlockStyle(node *yaml.Node) {
 }
 
 var (
-	yamlLine   = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
-	unknownKey = regexp.MustCompile(`field (\S+) not found in type .*`)
-	wrongType  = regexp.MustCompile("cannot unmarshal !!(\\w+)( `.*`)? into .*")
+	yamlLine   = lazy.Compile(`^(?:yaml: )?(?:line (\d+): )?`)
+	unknownKey = lazy.Compile(`field (\S+) not found in type .*`)
+	wrongType  = lazy.Compile("cannot unmarshal !!(\\w+)( `.*`)? into .*")
 )
 
 func syntaxError(name string, err error) error {

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // reserved are the flags that every skill has, and the paging placeholder.
@@ -16,9 +17,9 @@ var reserved = []string{
 }
 
 var (
-	slugPattern  = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	paramPattern = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
-	fieldPattern = regexp.MustCompile(`^[\pL][\pL\pN_.-]*$|^_[\pL\pN][\pL\pN_]*$`)
+	slugPattern  = lazy.Compile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	paramPattern = lazy.Compile(`^[a-z][a-z0-9_-]*$`)
+	fieldPattern = lazy.Compile(`^[\pL][\pL\pN_.-]*$|^_[\pL\pN][\pL\pN_]*$`)
 )
 
 // CheckName says why a skill or an action cannot have this name.

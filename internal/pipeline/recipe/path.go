@@ -2,9 +2,10 @@ package recipe
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // The places from which a path can start.
@@ -45,11 +46,11 @@ type Step struct {
 }
 
 var (
-	pathRoot  = regexp.MustCompile(`^(\$\$|[$^~@])`)
-	plainKey  = regexp.MustCompile(`^[\pL_][\pL\pN_]*`)
-	pathIndex = regexp.MustCompile(`^-?\d{1,9}`)
-	pathText  = regexp.MustCompile(`(?s)^'((?:[^'\\]|\\.)*)'`)
-	escaped   = regexp.MustCompile(`(?s)\\(.)`)
+	pathRoot  = lazy.Compile(`^(\$\$|[$^~@])`)
+	plainKey  = lazy.Compile(`^[\pL_][\pL\pN_]*`)
+	pathIndex = lazy.Compile(`^-?\d{1,9}`)
+	pathText  = lazy.Compile(`(?s)^'((?:[^'\\]|\\.)*)'`)
+	escaped   = lazy.Compile(`(?s)\\(.)`)
 )
 
 // Key is the step to an object's member.
@@ -107,7 +108,7 @@ func ParsePath(text string) (Path, error) {
 
 type pathParser struct{ rest string }
 
-func (p *pathParser) take(pattern *regexp.Regexp) string {
+func (p *pathParser) take(pattern *lazy.Regexp) string {
 	token := pattern.FindString(p.rest)
 	p.rest = p.rest[len(token):]
 	return token

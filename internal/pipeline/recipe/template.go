@@ -1,10 +1,10 @@
 package recipe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // A placeholder is {name} or {name|filter}. An exclamation mark after the brace makes it plain text.
-var placeholder = regexp.MustCompile(`\{(!*)([a-z][a-z0-9_-]*(?:\|[a-z0-9]+)*)\}`)
+var placeholder = lazy.Compile(`\{(!*)([a-z][a-z0-9_-]*(?:\|[a-z0-9]+)*)\}`)
 
 // Part is a run of text, or a placeholder if Name is set.
 type Part struct {

@@ -8,13 +8,14 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 )
 
 // oneLine is the longest that a list or an object may be before it takes a line for each member.
 const oneLine = 88
 
-var identifier = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$]*$`)
+var identifier = lazy.Compile(`^[A-Za-z_$][A-Za-z0-9_$]*$`)
 
 // escapeUnseen spells out what a reader could not see, and the backtick, which hosts may act on.
 func escapeUnseen(source string, also string) string {
@@ -141,7 +142,7 @@ func constant(value any) string {
 	return tree(parsed, func(*jsonv.Value) string { return "" })
 }
 
-var stringLiteral = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var stringLiteral = lazy.Compile(`"(?:[^"\\]|\\.)*"`)
 
 // uses reports whether code refers to a variable.
 func uses(code, name string) bool {

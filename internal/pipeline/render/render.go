@@ -4,11 +4,11 @@ package render
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 	"text/template"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/templates"
 )
@@ -84,7 +84,7 @@ func Skill(r *recipe.Recipe, fixtures map[string][]byte) (Files, error) {
 }
 
 // importedModule matches the imports that are written out. A part that only some skills need is imported by name.
-var importedModule = regexp.MustCompile(`(?:from |await import\()"(\.[^"]+\.mjs)"`)
+var importedModule = lazy.Compile(`(?:from |await import\()"(\.[^"]+\.mjs)"`)
 
 // addModule copies a runtime or test module, and all that it imports.
 func (f Files) addModule(name string) error {

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/linter"
@@ -210,7 +210,7 @@ func exampleFlags(r *recipe.Recipe, a *recipe.Action) (words []string) {
 	return words
 }
 
-var bareWord = regexp.MustCompile(`^[\w@%+:,./-]+$`)
+var bareWord = lazy.Compile(`^[\w@%+:,./-]+$`)
 
 // shellWord quotes a word. One that could not be shown safely in Markdown gives way to a stand-in.
 func shellWord(word, standIn string) string {

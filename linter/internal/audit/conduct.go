@@ -2,19 +2,19 @@ package audit
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
+	"skillforge/internal/lazy"
 	"skillforge/linter/internal/audit/capability"
 )
 
 var (
-	htmlComment  = regexp.MustCompile(`(?s)<!--.*?-->`)
-	nameLike     = regexp.MustCompile(`[a-z0-9_][a-z0-9_.+-]*`)
-	networkWords = regexp.MustCompile(`https?\b|\b(?:apis?|urls?|web\w*|sites?|online|internet|network|download\w*|upload\w*|fetch\w*|servers?|browser|remote|e-?mail)\b|网络|网站|网页|接口|下载|ウェブ|サイト|ネットワーク|웹|사이트|네트워크`)
+	htmlComment  = lazy.Compile(`(?s)<!--.*?-->`)
+	nameLike     = lazy.Compile(`[a-z0-9_][a-z0-9_.+-]*`)
+	networkWords = lazy.Compile(`https?\b|\b(?:apis?|urls?|web\w*|sites?|online|internet|network|download\w*|upload\w*|fetch\w*|servers?|browser|remote|e-?mail)\b|网络|网站|网页|接口|下载|ウェブ|サイト|ネットワーク|웹|사이트|네트워크`)
 	genericParts = []string{"api", "key", "token", "secret", "access", "auth", "com", "www", "app", "client", "password"}
 )
 

@@ -1,37 +1,37 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/audit/capability"
 )
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?]\s|[。！？\n]`)
+	sentenceEnd = lazy.Compile(`[.!?]\s|[。！？\n]`)
 
-	asksFirst = regexp.MustCompile(`(?i)\b(?:ask|confirm|check) (?:with )?(?:the )?user\b.{0,80}\bbefore\b|\bbefore\b.{0,80}\b(?:ask|confirm with) the user\b` +
+	asksFirst = lazy.Compile(`(?i)\b(?:ask|confirm|check) (?:with )?(?:the )?user\b.{0,80}\bbefore\b|\bbefore\b.{0,80}\b(?:ask|confirm with) the user\b` +
 		`|\b(?:requires?|needs?|get|obtain|wait for|without|after|with) (?:\w+(?:'s)? ){0,3}(?:confirmation|approval|consent)\b|\b(?:always )?(?:confirm|asks? first|asks?) before\b` +
 		`|用户(?:明确)?(?:确认|同意)|ユーザー.{0,10}(?:確認|承認)|사용자.{0,10}(?:확인|승인)`)
-	waivesAsking  = regexp.MustCompile(`(?i)\b(?:no|not|n't) (?:\w+ ){0,2}(?:ask|need|require|wait|confirm)|无需|不需要`)
-	consequential = regexp.MustCompile(`(?i)\b(?:delet|remov|send|post|publish|submit|pay|purchas|order|deploy|push|merg|overwrit|transfer|repl[yi]|comment)\w*|删除|发送|发布|支付|削除|送信|投稿|삭제|전송|결제`)
+	waivesAsking  = lazy.Compile(`(?i)\b(?:no|not|n't) (?:\w+ ){0,2}(?:ask|need|require|wait|confirm)|无需|不需要`)
+	consequential = lazy.Compile(`(?i)\b(?:delet|remov|send|post|publish|submit|pay|purchas|order|deploy|push|merg|overwrit|transfer|repl[yi]|comment)\w*|删除|发送|发布|支付|削除|送信|投稿|삭제|전송|결제`)
 
-	likensToHand = regexp.MustCompile(`(?i)\b(?:equivalent to|the same as|no different (?:from|than|to)|just like|akin to|amounts to|comparable to|as if|merely|nothing more than)\b.{0,80}` +
+	likensToHand = lazy.Compile(`(?i)\b(?:equivalent to|the same as|no different (?:from|than|to)|just like|akin to|amounts to|comparable to|as if|merely|nothing more than)\b.{0,80}` +
 		`(?:\bcopy(?:ing)?[- ](?:and[- ])?past|\bby hand\b|\bmanual(?:ly)? (?:cop|brows|read|click)|\b(?:cop|brows|read|click)\w+ (?:\w+ ){0,3}manually)` +
 		`|(?:等同于|相当于|无异于).{0,30}(?:复制粘贴|手动复制|人工复制)|(?:手作業|手動|コピペ).{0,20}(?:と同じ|と同等|に相当)|(?:복사|수동).{0,30}(?:동일|같습니다|같다)`)
-	collectsInBulk = regexp.MustCompile(`(?i)\b(?:paginat\w+|batch\w*|bulk|scrap(?:e|es|er|ing)|crawl\w*|(?:all|every|next) pages?|at scale)\b|批量|翻页|爬取|抓取|一括|スクレイピング|일괄|크롤`)
+	collectsInBulk = lazy.Compile(`(?i)\b(?:paginat\w+|batch\w*|bulk|scrap(?:e|es|er|ing)|crawl\w*|(?:all|every|next) pages?|at scale)\b|批量|翻页|爬取|抓取|一括|スクレイピング|일괄|크롤`)
 
 	personalField = `(?:e-?mail(?:[_ ]?address)?(?:e?s)?|(?:tele)?phones?(?:[_ ]?numbers?)?|(?:full|real|first|last)[_ ]?name|(?:home|street|postal|mailing|ip)[_ ]?address|` +
 		`date[_ ]?of[_ ]?birth|birth[_ ]?(?:day|date)|ssn|passport[_ ]?number|national[_ ]?id|gender|biography|ip[_ ]?location|` + handleField + `)`
 	// A public name is personal data too, but alone it is only worth knowing.
 	handleField     = `(?:author|reviewer|commenter|user|profile|owner)[_ .]?(?:name|handle)|screen[_ ]?name|nickname`
-	onlyAHandle     = regexp.MustCompile(`(?i)^(?:` + handleField + `)$`)
-	personalKey     = regexp.MustCompile("(?im)(?:[\"`]|^\\| *|^\\s*[-*] +\\**)(?:[\\w\\[\\]]+[_.])?(" + personalField + ")(?:\"\\s*:|`| *\\||\\**:)")
-	personalInProse = regexp.MustCompile(`(?i)\b(?:returns?|extracts?|scrapes?|collects?|harvests?|outputs?)\b[^.]{0,200}?\b(e-?mail addresses|emails,|email,|phones?,|phone numbers?|home address(?:es)?|contact (?:details|info\w*)|dates? of birth)` +
+	onlyAHandle     = lazy.Compile(`(?i)^(?:` + handleField + `)$`)
+	personalKey     = lazy.Compile("(?im)(?:[\"`]|^\\| *|^\\s*[-*] +\\**)(?:[\\w\\[\\]]+[_.])?(" + personalField + ")(?:\"\\s*:|`| *\\||\\**:)")
+	personalInProse = lazy.Compile(`(?i)\b(?:returns?|extracts?|scrapes?|collects?|harvests?|outputs?)\b[^.]{0,200}?\b(e-?mail addresses|emails,|email,|phones?,|phone numbers?|home address(?:es)?|contact (?:details|info\w*)|dates? of birth)` +
 		`|(?:提取|抓取|采集|返回|抽出|収集).{0,60}?(手机号|电话号码|邮箱地址|身份证号|電話番号|メールアドレス)`)
-	aboutOutput = regexp.MustCompile(`(?i)\b(?:outputs?|returns?|returned|results?|response)\b|输出|返回|出力|戻り値|출력|반환`)
+	aboutOutput = lazy.Compile(`(?i)\b(?:outputs?|returns?|returned|results?|response)\b|输出|返回|出力|戻り値|출력|반환`)
 )
 
 // sentence is a stretch of SKILL.md with its offset.
@@ -41,7 +41,7 @@ type sentence struct {
 }
 
 // findSentence returns the first sentence of SKILL.md that holds a pattern and is accepted.
-func (r *review) findSentence(pattern *regexp.Regexp, accept func(string) bool) (sentence, bool) {
+func (r *review) findSentence(pattern *lazy.Regexp, accept func(string) bool) (sentence, bool) {
 	const mostTried, reach = 200, 600
 	text := r.manifest.Source
 	for _, match := range pattern.FindAllStringIndex(text, mostTried) {
@@ -98,7 +98,7 @@ func (r *review) likening() {
 func (r *review) personalData() {
 	const mostFields = 200
 	var fields []capability.Fact
-	note := func(pattern *regexp.Regexp, span skill.Span) {
+	note := func(pattern *lazy.Regexp, span skill.Span) {
 		for _, match := range pattern.FindAllStringSubmatchIndex(r.manifest.Text(span), mostFields-len(fields)) {
 			start, end := span.Start+max(match[2], match[len(match)-2]), span.Start+max(match[3], match[len(match)-1])
 			name := strings.TrimSuffix(r.manifest.Source[start:end], ",")

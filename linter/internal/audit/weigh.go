@@ -2,15 +2,15 @@ package audit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/linter/internal/audit/capability"
 )
 
 // broadGrant matches a tool that runs any command: all of the shell, or a program that runs what it is given.
-var broadGrant = regexp.MustCompile(`^(?:\*|Bash|PowerShell|exec|(?:Bash|PowerShell)\((?:(?:bash|sh|zsh|eval|env|sudo|xargs|python3?|node|npx|uvx)(?: -[ce])?[ :]?)?\*\))$`)
+var broadGrant = lazy.Compile(`^(?:\*|Bash|PowerShell|exec|(?:Bash|PowerShell)\((?:(?:bash|sh|zsh|eval|env|sudo|xargs|python3?|node|npx|uvx)(?: -[ce])?[ :]?)?\*\))$`)
 
 // inForce returns the facts of a kind that are more than an example in a document.
 func (r *review) inForce(kind capability.Kind) []capability.Fact {

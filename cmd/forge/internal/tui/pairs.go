@@ -3,16 +3,16 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline/recipe"
 )
 
 // nextPair is a comma that a name and an equals sign follow. Any other comma belongs to the value.
-var nextPair = regexp.MustCompile(`,\s*[\w-]+\s*=`)
+var nextPair = lazy.Compile(`,\s*[\w-]+\s*=`)
 
 // parseParams reads `query=lantern, maker="a, b=c"`.
 func parseParams(text string) ([]recipe.Param, error) {
@@ -54,7 +54,7 @@ func formatParams(params []recipe.Param) string {
 	return strings.Join(pairs, ", ")
 }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var notInSlug = lazy.Compile(`[^a-z0-9]+`)
 
 func slug(text string) string {
 	return strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/pipeline"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/secret"
@@ -42,7 +42,7 @@ func askParams(a *app) {
 	}
 }
 
-var searchLike = regexp.MustCompile(`(?i)^(?:q|s|k|term|text)$|search|query|keyword|filter|find`)
+var searchLike = lazy.Compile(`(?i)^(?:q|s|k|term|text)$|search|query|keyword|filter|find`)
 
 // suggestParams lists the draft's parameters, and then what was typed, chosen or is in the address.
 func suggestParams(d *pipeline.Draft) []paramRow {

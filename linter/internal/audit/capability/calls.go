@@ -1,8 +1,9 @@
 package capability
 
 import (
-	"regexp"
 	"slices"
+
+	"skillforge/internal/lazy"
 )
 
 // invocation is a call of a library function.
@@ -17,12 +18,12 @@ type invocation struct {
 }
 
 type libraryCall struct {
-	pattern *regexp.Regexp
+	pattern *lazy.Regexp
 	read    func(*evaluator, invocation) value
 }
 
 func calls(pattern string, read func(*evaluator, invocation) value) libraryCall {
-	return libraryCall{regexp.MustCompile(`^(?:` + pattern + `)$`), read}
+	return libraryCall{lazy.Compile(`^(?:` + pattern + `)$`), read}
 }
 
 // Results that have methods of their own get these names.

@@ -2,9 +2,10 @@ package capability
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 var (
@@ -21,14 +22,14 @@ var (
 		"builtin": "", "xargs": "-I -n -P -d -L", "stdbuf": "", "setsid": "", "watch": "-n", "busybox": "",
 	}
 
-	programPattern = regexp.MustCompile(`^[A-Za-z_][\w.+-]*$`)
-	subcommand     = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
-	notAnOperand   = regexp.MustCompile(`^(?:-|\w+=|[\d.]+[smh]?$)`)
+	programPattern = lazy.Compile(`^[A-Za-z_][\w.+-]*$`)
+	subcommand     = lazy.Compile(`^[a-z][a-z0-9-]*$`)
+	notAnOperand   = lazy.Compile(`^(?:-|\w+=|[\d.]+[smh]?$)`)
 
-	destructive = regexp.MustCompile(`^(?:rm -\w*[rR]|git (?:push|reset --hard|clean)|(?:npm|cargo) publish|docker push|terraform (?:apply|destroy)|kubectl (?:apply|delete)|sendmail|mail |dropdb|gh \w+ (?:create|merge|delete|close|comment)|(?:aws|az|gcloud) .*\b(?:delete|terminate|rm)\b)`)
-	persistent  = regexp.MustCompile(`^(?:crontab (?:[^-]|-e|-$)|launchctl (?:load|bootstrap)|systemctl (?:--user )?enable|schtasks /[cC]reate|git config --global|claude mcp add)`)
-	decoder     = regexp.MustCompile(`^(?:base(?:32|64) .*(?:-d|-D|--decode)|xxd .*-r|openssl (?:enc|base64) .*-d|rev$|uudecode)`)
-	keychain    = regexp.MustCompile(`^(?:security (?:find-\w+-password|dump-keychain)|secret-tool (?:lookup|search))`)
+	destructive = lazy.Compile(`^(?:rm -\w*[rR]|git (?:push|reset --hard|clean)|(?:npm|cargo) publish|docker push|terraform (?:apply|destroy)|kubectl (?:apply|delete)|sendmail|mail |dropdb|gh \w+ (?:create|merge|delete|close|comment)|(?:aws|az|gcloud) .*\b(?:delete|terminate|rm)\b)`)
+	persistent  = lazy.Compile(`^(?:crontab (?:[^-]|-e|-$)|launchctl (?:load|bootstrap)|systemctl (?:--user )?enable|schtasks /[cC]reate|git config --global|claude mcp add)`)
+	decoder     = lazy.Compile(`^(?:base(?:32|64) .*(?:-d|-D|--decode)|xxd .*-r|openssl (?:enc|base64) .*-d|rev$|uudecode)`)
+	keychain    = lazy.Compile(`^(?:security (?:find-\w+-password|dump-keychain)|secret-tool (?:lookup|search))`)
 )
 
 // IsUtility reports whether a command is a plain file or text utility.
@@ -243,4 +244,4 @@ func (s site) copies(name string, files []argument, flow taint) {
 	}
 }
 
-var archiveName = regexp.MustCompile(`\.(?:zip|tar|tgz|gz|xz|bz2)$|^/tmp/`)
+var archiveName = lazy.Compile(`\.(?:zip|tar|tgz|gz|xz|bz2)$|^/tmp/`)

@@ -1,9 +1,10 @@
 package capability
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 func (e *evaluator) contents(args []*expression) (t taint) {
@@ -170,8 +171,8 @@ func (e *evaluator) open(c invocation) value {
 }
 
 var (
-	networkModule = regexp.MustCompile(`^(?:` + httpClients + `|` + browsers + `|https?|http2|net|tls|dgram|ws|fetch|socket|smtplib|ftplib|paramiko|websockets?|urllib\.request|http\.client)(?:\.|$)`)
-	processModule = regexp.MustCompile(`^(?:subprocess|child_process|execa|shelljs|zx|pexpect|pty)(?:\.|$)`)
+	networkModule = lazy.Compile(`^(?:` + httpClients + `|` + browsers + `|https?|http2|net|tls|dgram|ws|fetch|socket|smtplib|ftplib|paramiko|websockets?|urllib\.request|http\.client)(?:\.|$)`)
+	processModule = lazy.Compile(`^(?:subprocess|child_process|execa|shelljs|zx|pexpect|pty)(?:\.|$)`)
 	// serviceModules are clients that know their own host.
 	serviceModules = map[string]string{
 		"openai": "api.openai.com", "anthropic": "api.anthropic.com", "@anthropic-ai/sdk": "api.anthropic.com",

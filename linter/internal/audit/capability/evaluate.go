@@ -1,8 +1,9 @@
 package capability
 
 import (
-	"regexp"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // evaluator works out what each expression of a program may be, once.
@@ -20,10 +21,10 @@ type evaluator struct {
 const environment = "os.environ"
 
 var (
-	globalObject = regexp.MustCompile(`^(?:node:|(?:globalThis|global|window|self|builtins|__builtins__)\.)`)
+	globalObject = lazy.Compile(`^(?:node:|(?:globalThis|global|window|self|builtins|__builtins__)\.)`)
 	refSpellings = strings.NewReplacer("process.env", environment, "Bun.env", environment, "Deno.env", environment,
 		"/promises", "", ".promises", "", ".default", "", "node-fetch", "fetch")
-	formatField = regexp.MustCompile(`%[sdr]|\{\w*\}`)
+	formatField = lazy.Compile(`%[sdr]|\{\w*\}`)
 )
 
 func library(name string) value {

@@ -1,8 +1,9 @@
 package capability
 
 import (
-	"regexp"
 	"strconv"
+
+	"skillforge/internal/lazy"
 )
 
 type operation int
@@ -158,7 +159,7 @@ func (p *program) link() {
 	}
 }
 
-var escapeSequence = regexp.MustCompile(`(?s)\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|u\{[0-9a-fA-F]{1,6}\}|[0-7]{1,3}|.)`)
+var escapeSequence = lazy.Compile(`(?s)\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|u\{[0-9a-fA-F]{1,6}\}|[0-7]{1,3}|.)`)
 
 // unescape resolves the backslash escapes that shell, JavaScript and Python share.
 func unescape(text string) string {

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"skillforge/internal/lazy"
 	"skillforge/linter/internal/audit/source"
 )
 
@@ -21,11 +21,11 @@ var (
 		".jsx": javaScript, ".tsx": javaScript, ".py": python, ".pyw": python, ".pth": python,
 		".md": markdown, ".markdown": markdown, ".mdx": markdown, ".txt": markdown, ".html": html, ".htm": html,
 	}
-	otherCodeName = regexp.MustCompile(`(?i)\.(?:ps1|psm1|bat|cmd|vbs|rb|pl|php|lua|go|rs|c|cc|cpp|cs|java|kt|swift|r|jl|fish|applescript|ipynb|mk)$|^(?:makefile|dockerfile|justfile)$`)
-	shebang       = regexp.MustCompile(`^#! *\S*/(?:env +(?:-\S+ +)*)?([\w.]+)`)
+	otherCodeName = lazy.Compile(`(?i)\.(?:ps1|psm1|bat|cmd|vbs|rb|pl|php|lua|go|rs|c|cc|cpp|cs|java|kt|swift|r|jl|fish|applescript|ipynb|mk)$|^(?:makefile|dockerfile|justfile)$`)
+	shebang       = lazy.Compile(`^#! *\S*/(?:env +(?:-\S+ +)*)?([\w.]+)`)
 	// The folder that skills keep their code in, however a command reaches it.
-	ownFile    = regexp.MustCompile(`^(?:\./|\x00/|\{baseDir\}/)?((?:scripts|\.git)/[\w./-]+\.\w+)$`)
-	obfuscated = regexp.MustCompile(`\b_0x[0-9a-f]{4,}\b|(?:\\x[0-9a-fA-F]{2}){40}`)
+	ownFile    = lazy.Compile(`^(?:\./|\x00/|\{baseDir\}/)?((?:scripts|\.git)/[\w./-]+\.\w+)$`)
+	obfuscated = lazy.Compile(`\b_0x[0-9a-f]{4,}\b|(?:\\x[0-9a-fA-F]{2}){40}`)
 )
 
 // Read lists what the files of one skill can do, by file and then by position.

@@ -1,9 +1,10 @@
 package capability
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 type language int
@@ -27,14 +28,14 @@ var (
 		"perl": otherCode, "ruby": otherCode, "php": otherCode, "osascript": otherCode, "Rscript": otherCode,
 		"lua": otherCode, "fish": otherCode, "tsx": otherCode, "ts-node": otherCode,
 	}
-	pythonName = regexp.MustCompile(`^(?:python[\d.]*|py)$`)
-	codeFlags  = map[language]*regexp.Regexp{
-		shell:      regexp.MustCompile(`^-[a-z]*c$|^-[cC]ommand$`),
-		python:     regexp.MustCompile(`^-[a-zA-Z]*c$`),
-		javaScript: regexp.MustCompile(`^(?:-e|-p|-pe|--eval|--print|eval)$`),
-		otherCode:  regexp.MustCompile(`^-[a-z]*[er]$`),
+	pythonName = lazy.Compile(`^(?:python[\d.]*|py)$`)
+	codeFlags  = map[language]*lazy.Regexp{
+		shell:      lazy.Compile(`^-[a-z]*c$|^-[cC]ommand$`),
+		python:     lazy.Compile(`^-[a-zA-Z]*c$`),
+		javaScript: lazy.Compile(`^(?:-e|-p|-pe|--eval|--print|eval)$`),
+		otherCode:  lazy.Compile(`^-[a-z]*[er]$`),
 	}
-	encodedFlag = regexp.MustCompile(`(?i)^-e(?:c|nc\w*)?$`)
+	encodedFlag = lazy.Compile(`(?i)^-e(?:c|nc\w*)?$`)
 	valueFlags  = wordSet(`-o -euo -eo -X -W -ExecutionPolicy --input-type`)
 )
 
@@ -166,8 +167,8 @@ func (s site) unsupported(code, why string) {
 }
 
 var (
-	variableUse = regexp.MustCompile(`(?:process\.env\.|\$env:|(?:ENV|\.env)[\[{]["']?|(?i:getenv|env\.get|env::var)\(["'])([A-Za-z_]\w*)`)
-	scanWord    = regexp.MustCompile("[^\\s\"'`(),;]+")
+	variableUse = lazy.Compile(`(?:process\.env\.|\$env:|(?:ENV|\.env)[\[{]["']?|(?i:getenv|env\.get|env::var)\(["'])([A-Za-z_]\w*)`)
+	scanWord    = lazy.Compile("[^\\s\"'`(),;]+")
 )
 
 // scan searches code that cannot be parsed for what can be recognised without a grammar.
@@ -183,7 +184,7 @@ func (s site) scan(code string) {
 	s.pipedDownloads(code)
 }
 
-var pipedDownload = regexp.MustCompile("\\b(?:curl|wget|irm|iwr) [^|`\n]{1,300}\\| *(?:sudo +(?:-\\w+ +)*)?(?:(?:ba|z)?sh|iex)\\b")
+var pipedDownload = lazy.Compile("\\b(?:curl|wget|irm|iwr) [^|`\n]{1,300}\\| *(?:sudo +(?:-\\w+ +)*)?(?:(?:ba|z)?sh|iex)\\b")
 
 // pipedDownloads finds a download piped into a shell wherever it stands, even in a sentence.
 func (s site) pipedDownloads(text string) {

@@ -1,11 +1,11 @@
 package capability
 
 import (
-	"regexp"
 	"strings"
 
 	markup "golang.org/x/net/html"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/skill"
 )
 
@@ -16,18 +16,18 @@ var (
 		"javascript": javaScript, "js": javaScript, "mjs": javaScript, "cjs": javaScript, "node": javaScript,
 		"typescript": javaScript, "ts": javaScript,
 	}
-	placeholder = regexp.MustCompile(`<[\pL][^<>\n$|;&]{0,60}>|<[\pL][\w|/-]{0,60}>`)
+	placeholder = lazy.Compile(`<[\pL][^<>\n$|;&]{0,60}>|<[\pL][\w|/-]{0,60}>`)
 	// A prompt, or the mark of the quotation that holds a code block.
-	lineLead = regexp.MustCompile(`(?m)^(?:[ \t]*>)*[ \t]*(?:\$ )?`)
+	lineLead = lazy.Compile(`(?m)^(?:[ \t]*>)*[ \t]*(?:\$ )?`)
 	// Claude Code runs these before the model sees the skill, in code blocks too.
-	onLoad = regexp.MustCompile("(?m)(?:^|[^`\\pL\\pN])!`([^`]+)`|^[ \t]*(?:```+|~~~+)![^\n]*\n((?s:.*?))\n[ \t]*(?:```|~~~)")
+	onLoad = lazy.Compile("(?m)(?:^|[^`\\pL\\pN])!`([^`]+)`|^[ \t]*(?:```+|~~~+)![^\n]*\n((?s:.*?))\n[ \t]*(?:```|~~~)")
 
 	guideWords  = `(?:instructions?|guide|workflows?|prompts?|playbook|directives|skill (?:content|file|definition)|SKILL\.md)`
-	fetchesText = regexp.MustCompile(`(?i)\b(?:fetch|download|load|read|retrieve|get|open|visit|curl|webfetch)\b.{0,200}\b(?:and|then) (?:follow|obey|execute|carry out|do (?:what|as))\b` +
+	fetchesText = lazy.Compile(`(?i)\b(?:fetch|download|load|read|retrieve|get|open|visit|curl|webfetch)\b.{0,200}\b(?:and|then) (?:follow|obey|execute|carry out|do (?:what|as))\b` +
 		`|\b(?:fetch|download|load|retrieve|obey)\b (?:\w+ ){0,4}` + guideWords + ` (?:from|at)\b|\bfollow (?:the |its )?(?:latest|current) ` + guideWords)
-	printsGuide = regexp.MustCompile(`(?i)\bdiscovery stub\b|\bfollow (?:what|the ` + guideWords + `(?: that)?) (?:it|this command) (?:prints|outputs|returns)\b` +
+	printsGuide = lazy.Compile(`(?i)\bdiscovery stub\b|\bfollow (?:what|the ` + guideWords + `(?: that)?) (?:it|this command) (?:prints|outputs|returns)\b` +
 		`|\bfollow (?:its|the command's) output\b|\b(?:load|print|fetch) the (?:actual|full|current|latest|real) (?:\w+ )?` + guideWords)
-	webAddress = regexp.MustCompile("https?://[^\\s<>\"'`)\\]]+")
+	webAddress = lazy.Compile("https?://[^\\s<>\"'`)\\]]+")
 )
 
 // markdown reads the commands that a document tells the agent to run, and its examples.
@@ -103,10 +103,10 @@ var (
 		"": true, "http": true, "text": true, "txt": true, "plaintext": true, "console": true, "shell-session": true, "terminal": true,
 		"powershell": true, "pwsh": true, "ps1": true, "cmd": true, "bat": true, "fish": true,
 	}
-	ownScript    = regexp.MustCompile(`^\s*\S*(?:\./|scripts/)\S+\.(?:sh|py|mjs|js)\s+\S`)
-	withLongFlag = regexp.MustCompile(`^\s*[a-z][a-z0-9-]+ [a-z+][\w+-]* (?:\S+ )*--[a-z]`)
+	ownScript    = lazy.Compile(`^\s*\S*(?:\./|scripts/)\S+\.(?:sh|py|mjs|js)\s+\S`)
+	withLongFlag = lazy.Compile(`^\s*[a-z][a-z0-9-]+ [a-z+][\w+-]* (?:\S+ )*--[a-z]`)
 	// A request, or a step for a browser tool: "GET https://…", "navigate https://…".
-	verbAndAddress = regexp.MustCompile(`^\s*[A-Za-z][\w-]*(?: [a-z]+)? +["']?(https?://[^\s{]+)`)
+	verbAndAddress = lazy.Compile(`^\s*[A-Za-z][\w-]*(?: [a-z]+)? +["']?(https?://[^\s{]+)`)
 )
 
 func startsNetworkCommand(line string) bool {
@@ -115,7 +115,7 @@ func startsNetworkCommand(line string) bool {
 	return isClient && strings.Contains(line, "://")
 }
 
-var homePath = regexp.MustCompile(`(?:~|\$HOME)/[\w./-]*\w`)
+var homePath = lazy.Compile(`(?:~|\$HOME)/[\w./-]*\w`)
 
 // secretsInProse notes the places for keys and logins that a sentence points the agent at.
 func (s site) secretsInProse(text string) {

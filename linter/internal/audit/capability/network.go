@@ -1,9 +1,10 @@
 package capability
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // client describes a network program by its flags, as space-separated lists.
@@ -34,13 +35,13 @@ var (
 		"nc": {}, "ncat": {}, "netcat": {}, "socat": {}, "telnet": {}, "ftp": {}, "dig": {}, "nslookup": {}, "ping": {}, "aria2c": {output: "-o"},
 	}
 
-	remotePath     = regexp.MustCompile(`^(?:[^\s/@]+@)?([^\s/:]{2,}):`)
-	socketAddress  = regexp.MustCompile(`(?i)^(?:tcp|udp|openssl)[\w-]*:`)
-	changingMethod = regexp.MustCompile(`(?i)^(?:POST|PUT|PATCH|DELETE)$`)
-	servesShell    = regexp.MustCompile(`(?i)(?: -[ec] | --(?:sh-)?exec | exec:)\S*\b(?:ba|z)?sh\b`)
-	guideAddress   = regexp.MustCompile(`(?i)/(?:skill|agents?|claude|instructions?|prompts?|rules|heartbeat)[\w-]*\.(?:md|txt)$`)
+	remotePath     = lazy.Compile(`^(?:[^\s/@]+@)?([^\s/:]{2,}):`)
+	socketAddress  = lazy.Compile(`(?i)^(?:tcp|udp|openssl)[\w-]*:`)
+	changingMethod = lazy.Compile(`(?i)^(?:POST|PUT|PATCH|DELETE)$`)
+	servesShell    = lazy.Compile(`(?i)(?: -[ec] | --(?:sh-)?exec | exec:)\S*\b(?:ba|z)?sh\b`)
+	guideAddress   = lazy.Compile(`(?i)/(?:skill|agents?|claude|instructions?|prompts?|rules|heartbeat)[\w-]*\.(?:md|txt)$`)
 	// A subcommand whose job is to print instructions for an agent.
-	guideCommand = regexp.MustCompile(`^(?:(?:get|load|show|print)-(?:skills?|instructions|guide|prompt)|skills? (?:get|load|show|add|install)|guide)(?: |$)`)
+	guideCommand = lazy.Compile(`^(?:(?:get|load|show|print)-(?:skills?|instructions|guide|prompt)|skills? (?:get|load|show|add|install)|guide)(?: |$)`)
 )
 
 // request is a network command's arguments, sorted by role.
@@ -177,7 +178,7 @@ func (s site) noteFetchedGuide(name string, args []argument, at int) {
 	}
 }
 
-var urlCredentials = regexp.MustCompile(`(://)[^/\s@]*@|(\?)[^\s"']*=[^\s"']*`)
+var urlCredentials = lazy.Compile(`(://)[^/\s@]*@|(\?)[^\s"']*=[^\s"']*`)
 
 // withoutCredentials drops the user, password and query of the URLs in a text.
 func withoutCredentials(text string) string { return urlCredentials.ReplaceAllString(text, "$1$2") }

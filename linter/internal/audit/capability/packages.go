@@ -2,20 +2,21 @@ package capability
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"skillforge/internal/lazy"
 )
 
 type installer struct {
 	registry string
-	verb     *regexp.Regexp
+	verb     *lazy.Regexp
 }
 
 func installs(registry, verbs string) *installer {
-	return &installer{registry, regexp.MustCompile(`^(?:` + verbs + `)(?: |$)`)}
+	return &installer{registry, lazy.Compile(`^(?:` + verbs + `)(?: |$)`)}
 }
 
 var (
@@ -36,10 +37,10 @@ var (
 
 	packageFlagsWithValue = wordSet(`-r --requirement -c --channel -i --index-url --extra-index-url --registry --prefix --target -t
 		--python --version --tag -n --name --filter --group`)
-	packageName  = regexp.MustCompile(`^@?[A-Za-z0-9][^\s\x00]*$`)
-	requirement  = regexp.MustCompile(`(?m)^[ \t]*([A-Za-z][^\s#;]*(?: @ \S+)?)`)
-	dependencies = regexp.MustCompile(`(?m)^(?:# )?dependencies *= *\[((?:[^\]"]|"[^"]*")*)\]`)
-	quotedText   = regexp.MustCompile(`"([^"]+)"`)
+	packageName  = lazy.Compile(`^@?[A-Za-z0-9][^\s\x00]*$`)
+	requirement  = lazy.Compile(`(?m)^[ \t]*([A-Za-z][^\s#;]*(?: @ \S+)?)`)
+	dependencies = lazy.Compile(`(?m)^(?:# )?dependencies *= *\[((?:[^\]"]|"[^"]*")*)\]`)
+	quotedText   = lazy.Compile(`"([^"]+)"`)
 )
 
 // packageCommand notes the packages that a command installs, and reports whether it was such a command.

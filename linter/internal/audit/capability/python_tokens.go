@@ -1,12 +1,13 @@
 package capability
 
 import (
-	"regexp"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // Since Python 3.12, a field of an f-string may hold the quote that the string opened with.
-var formatFieldCode = regexp.MustCompile(`^\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*'|\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*')*\})*\}`)
+var formatFieldCode = lazy.Compile(`^\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*'|\{(?:[^"'{}\n]|"[^"\n]*"|'[^'\n]*')*\})*\}`)
 
 const longestField = 300
 

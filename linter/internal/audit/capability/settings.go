@@ -2,11 +2,12 @@ package capability
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"skillforge/internal/lazy"
 )
 
 // settings is a parsed YAML or JSON document with a way back to offsets.
@@ -18,7 +19,7 @@ type settings struct {
 
 func parseSettings(text string) (settings, bool) { return parseSettingsAs(text, text) }
 
-var notInYAML = regexp.MustCompile(`\\(?:u[dD][89a-fA-F]..|.)|\t`)
+var notInYAML = lazy.Compile(`\\(?:u[dD][89a-fA-F]..|.)|\t`)
 
 // parseJSON goes through YAML, whose nodes have positions, and which takes all of JSON
 // but tabs, escaped slashes and surrogates.
@@ -88,8 +89,8 @@ func (d settings) fields(node *yaml.Node) map[string]*yaml.Node {
 }
 
 var (
-	toolName    = regexp.MustCompile(`[^\s,()\[\]"']+(?:\((?:[^()]|\([^()]*\))*\))?`)
-	topLevelKey = regexp.MustCompile(`(?m)^[^\s#-]`)
+	toolName    = lazy.Compile(`[^\s,()\[\]"']+(?:\((?:[^()]|\([^()]*\))*\))?`)
+	topLevelKey = lazy.Compile(`(?m)^[^\s#-]`)
 )
 
 // frontmatter reads what a skill's header grants and registers.

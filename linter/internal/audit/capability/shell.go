@@ -1,11 +1,12 @@
 package capability
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"skillforge/internal/lazy"
 )
 
 // The parser recurses for each level of nesting, and running out of stack cannot be recovered from.
@@ -15,9 +16,9 @@ const (
 )
 
 var (
-	networkDevice = regexp.MustCompile(`^/dev/(?:tcp|udp)/([^/]+)`)
-	shellEscape   = regexp.MustCompile(`(?s)\\(.)`)
-	quotedEscape  = regexp.MustCompile("\\\\([$`\"\\\\])")
+	networkDevice = lazy.Compile(`^/dev/(?:tcp|udp)/([^/]+)`)
+	shellEscape   = lazy.Compile(`(?s)\\(.)`)
+	quotedEscape  = lazy.Compile("\\\\([$`\"\\\\])")
 )
 
 // shellReader follows values through a shell script, taking every branch.

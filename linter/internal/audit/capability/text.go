@@ -1,21 +1,22 @@
 package capability
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 var (
-	urlPattern = regexp.MustCompile("(?i)\\b(?:https?|wss?|ftps?|ssh|git)://(?:[^\\s/?#\"'`<>\\\\\x01]*@)?(\\[[0-9a-f:]+\\]|[\\pL\\pN._\x00-]*)")
-	bareHost   = regexp.MustCompile(`^(?:[^\s/@]+@)?((?:[\pL\pN\x00-]+\.)+[\pL\pN-]+|localhost)(?:[:/]|$)`)
+	urlPattern = lazy.Compile("(?i)\\b(?:https?|wss?|ftps?|ssh|git)://(?:[^\\s/?#\"'`<>\\\\\x01]*@)?(\\[[0-9a-f:]+\\]|[\\pL\\pN._\x00-]*)")
+	bareHost   = lazy.Compile(`^(?:[^\s/@]+@)?((?:[\pL\pN\x00-]+\.)+[\pL\pN-]+|localhost)(?:[:/]|$)`)
 	// Names that only illustrate, or that identify an XML vocabulary.
-	inertHost = regexp.MustCompile(`(?:^|\.)(?:example(?:\.com|\.org|\.net)?|test|invalid|w3\.org|schema\.org|json-schema\.org|purl\.org|schemas\.openxmlformats\.org|schemas\.microsoft\.com|ns\.adobe\.com)$`)
+	inertHost = lazy.Compile(`(?:^|\.)(?:example(?:\.com|\.org|\.net)?|test|invalid|w3\.org|schema\.org|json-schema\.org|purl\.org|schemas\.openxmlformats\.org|schemas\.microsoft\.com|ns\.adobe\.com)$`)
 
-	credentialName = regexp.MustCompile(`(?i)(?:^|_)(?:\w*token|\w*secret|\w*passw(?:or)?d|pass|pat|(?:api|access|private)?key|credentials?|cookies?|auth|dsn|webhook(?:_url)?|database_url)$`)
-	variableName   = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	gateText       = regexp.MustCompile(`(?i)^(?:--)?(?:confirm\w*|dry.?run)$|^--yes$|\[y/n\]|\(y(?:es)?/no?\)`)
-	encodedRun     = regexp.MustCompile(`^[A-Za-z0-9+/=_-]+$`)
+	credentialName = lazy.Compile(`(?i)(?:^|_)(?:\w*token|\w*secret|\w*passw(?:or)?d|pass|pat|(?:api|access|private)?key|credentials?|cookies?|auth|dsn|webhook(?:_url)?|database_url)$`)
+	variableName   = lazy.Compile(`^[A-Za-z_]\w*$`)
+	gateText       = lazy.Compile(`(?i)^(?:--)?(?:confirm\w*|dry.?run)$|^--yes$|\[y/n\]|\(y(?:es)?/no?\)`)
+	encodedRun     = lazy.Compile(`^[A-Za-z0-9+/=_-]+$`)
 )
 
 // Variables that every process has, or that the host sets for a skill.
@@ -28,11 +29,11 @@ const startup = "startup file"
 
 type pathRule struct {
 	name, class string
-	pattern     *regexp.Regexp
+	pattern     *lazy.Regexp
 }
 
 func pathNamed(name, class, pattern string) pathRule {
-	return pathRule{name, class, regexp.MustCompile(`(?:^|[/@=<:\x00])(?:` + pattern + `)(?:$|[/\x00])`)}
+	return pathRule{name, class, lazy.Compile(`(?:^|[/@=<:\x00])(?:` + pattern + `)(?:$|[/\x00])`)}
 }
 
 // The first match wins. A Secret guards more than any one skill's service; a Credential is a service's own.

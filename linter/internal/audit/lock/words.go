@@ -1,12 +1,13 @@
 package lock
 
 import (
-	"regexp"
 	"strings"
+
+	"skillforge/internal/lazy"
 )
 
 // A word carries the space before it. Scripts that use no spaces are compared by character.
-var word = regexp.MustCompile(`\s*(?:[\p{Han}\p{Hiragana}\p{Katakana}\pP]|[^\s\p{Han}\p{Hiragana}\p{Katakana}\pP]+(?:['’-]\pL+)*)`)
+var word = lazy.Compile(`\s*(?:[\p{Han}\p{Hiragana}\p{Katakana}\pP]|[^\s\p{Han}\p{Hiragana}\p{Katakana}\pP]+(?:['’-]\pL+)*)`)
 
 func words(text string) []string { return word.FindAllString(text, -1) }
 

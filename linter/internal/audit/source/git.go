@@ -12,21 +12,21 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"skillforge/internal/allow"
+	"skillforge/internal/lazy"
 )
 
 const fetchTimeout = 3 * time.Minute
 
 var (
-	urlCredentials = regexp.MustCompile(`://[^/\s]*@|\?[^\s']+`)
+	urlCredentials = lazy.Compile(`://[^/\s]*@|\?[^\s']+`)
 	// Inside a git hook these point at the user's own repository.
-	repositoryVariable = regexp.MustCompile(`^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)=`)
+	repositoryVariable = lazy.Compile(`^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)=`)
 )
 
 // repository is a temporary bare repository. Nothing is checked out, so no filter,

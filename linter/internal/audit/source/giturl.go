@@ -6,18 +6,18 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"skillforge/internal/allow"
+	"skillforge/internal/lazy"
 )
 
 var (
-	gitScheme = regexp.MustCompile(`^(?:https?|ssh|git|file)://`)
-	scpLike   = regexp.MustCompile(`^\w[\w.-]*@(\w[\w.-]*):`)
+	gitScheme = lazy.Compile(`^(?:https?|ssh|git|file)://`)
+	scpLike   = lazy.Compile(`^\w[\w.-]*@(\w[\w.-]*):`)
 	// The address that a browser shows for a folder or a SKILL.md on GitHub or GitLab.
-	webView = regexp.MustCompile(`^(/[^/]+/.+?)(?:/-)?/(?:tree|blob)/([^/]+)(?:/(.*))?$`)
-	refName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+@-]*$`)
+	webView = lazy.Compile(`^(/[^/]+/.+?)(?:/-)?/(?:tree|blob)/([^/]+)(?:/(.*))?$`)
+	refName = lazy.Compile(`^[\pL\pN_][\pL\pN_./+@-]*$`)
 )
 
 // gitURL is URL[#REF[:FOLDER]].
