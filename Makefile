@@ -5,10 +5,8 @@ export PATH := $(CURDIR)/.tools/node/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-# The tests under templates/skill run only once they are part of a skill.
-JS_TESTS = $(shell find templates -path templates/skill -prune -o -name '*.test.mjs' -print 2>/dev/null)
 
-.PHONY: build demo test lint lint-go lint-js dist bench clean
+.PHONY: build demo generated test lint lint-go lint-js dist bench clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/forge ./cmd/forge
@@ -17,10 +15,13 @@ demo: build
 	@scripts/setup.sh browser node
 	@if [ -t 0 ] && [ -t 1 ]; then bin/forge demo; else bin/forge demo --yes; fi
 
+generated: build
+	@scripts/setup.sh browser node
+	scripts/generate.sh
+
 test:
 	@scripts/setup.sh browser node xvfb packages
-	go test ./...
-	$(if $(JS_TESTS),node --test $(JS_TESTS))
+	go test -timeout 30m ./...
 
 lint: lint-go lint-js
 

@@ -53,7 +53,7 @@ func TestPrintedJavaScript(t *testing.T) {
 	address := startBrowser(a)
 	tools := []browserTool{playwright(a, address), agentBrowser(a, address)}
 	for i, id := range []string{"shop-search", "shop-stores", "journal-list", "shop-orders"} {
-		task := demoTask(t, id)
+		task := taskNamed(id)
 		made := a.New(task, "--entry", "python")
 		tools[0].open(a.Server.URL + "/")
 		if task.Login != nil {

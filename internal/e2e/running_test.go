@@ -110,17 +110,6 @@ func agentBrowser(a *Author, address string) browserTool {
 	return browserTool{func(url string) { run("", "open", url) }, func(source string) string { return run(source, "eval", "--stdin") }}
 }
 
-func demoTask(t *testing.T, id string) demo.Task {
-	t.Helper()
-	for _, task := range demo.Tasks() {
-		if task.ID == id {
-			return task
-		}
-	}
-	t.Fatalf("the demo has no task %s", id)
-	return demo.Task{}
-}
-
 func TestRecordingInARunningBrowser(t *testing.T) {
 	t.Parallel()
 	var barred, polls atomic.Int32
@@ -156,7 +145,7 @@ func TestRecordingInARunningBrowser(t *testing.T) {
 		t.Error("a host outside FORGE_ALLOW_HOSTS was reached")
 	}
 
-	a.LogIn("shop", demoTask(t, "shop-orders").Login, "--cdp", address)
+	a.LogIn("shop", taskNamed("shop-orders").Login, "--cdp", address)
 	a.Forge(0, "profile", "login", "again", a.Server.URL+"/orders", "--cdp", address)
 	saved, err := os.ReadFile(filepath.Join(a.Home, "profiles", "again.json"))
 	if err != nil {
@@ -172,7 +161,7 @@ func TestRecordingInARunningBrowser(t *testing.T) {
 		t.Error(out)
 	}
 
-	task := demoTask(t, "shop-deals")
+	task := taskNamed("shop-deals")
 	a.New(task, "--cdp", address)
 	user.open(a.Server.URL + "/journal")
 	if kept := user.eval(`localStorage.getItem("draft")`); !strings.Contains(kept, "mine") {

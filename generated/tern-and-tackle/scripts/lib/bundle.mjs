@@ -1,0 +1,73 @@
+// Joins modules into one expression, so that the code which runs in Node also runs in a page.
+import { readFileSync } from "node:fs";
+
+/** @type {WeakMap<object, string>} */
+const sources = new WeakMap();
+
+/**
+ * Imports an extractor, and remembers its source for running it in a page.
+ * @param {URL | string} url
+ * @param {string} [source]
+ * @returns {Promise<import("./types.mjs").Extractor>}
+ */
+export async function loadExtractor(url, source = readFileSync(url, "utf8")) {
+  const extractor = await import(String(url));
+  if (!extractor.action) throw new Error(`${url} is not an extractor: it does not export "action"`);
+  sources.set(extractor, source);
+  return extractor;
+}
+
+/**
+ * The kit that an action has in Node. Markup is read in a browser, with more.
+ * @param {import("./types.mjs").Action} action
+ */
+export async function helpersFor(action) {
+  const names = ["kit", ...(action.needs?.includes("dom") ? [] : (action.needs ?? []))];
+  return Object.assign({}, ...(await Promise.all(names.map((name) => import(`./${name}.mjs`)))));
+}
+
+/**
+ * An expression for a module's exports.
+ * @param {string} source
+ */
+function moduleExpression(source) {
+  const names = [...source.matchAll(/^export (?:async )?(?:function\*?|const|class) (\w+)/gm)].map((match) => match[1]);
+  const body = source
+    .replace(/^\s*\/\*\*(?:(?!\*\/)[^])*\*\/\n/gm, "\n")
+    .replace(/^import (\{[^}]*\}) from "[^"]*?([\w-]+)\.mjs";/gm, 'const $1 = modules["$2"];')
+    .replace(/^export /gm, "");
+  return `(() => {\n${body}\nreturn { ${names.join(", ")} };\n})()`;
+}
+
+/**
+ * Statements that fill `modules` with these modules and all that they import.
+ * @param {(string | URL)[]} wanted Names in this folder, or addresses.
+ */
+export function bundle(wanted) {
+  /** @type {Map<string, string>} */
+  const done = new Map();
+  /** @type {(url: URL) => void} */
+  const add = (url) => {
+    const name = url.pathname.replace(/^.*\/|\.mjs$/g, "");
+    if (done.has(name)) return;
+    const source = readFileSync(url, "utf8");
+    for (const [, path] of source.matchAll(/^import \{[^}]*\} from "([^"]+)";/gm)) add(new URL(path, url));
+    done.set(name, `modules["${name}"] = ${moduleExpression(source)};`);
+  };
+  for (const name of wanted) add(name instanceof URL ? name : new URL(`${name}.mjs`, import.meta.url));
+  return ["const modules = {};", ...done.values()].join("\n");
+}
+
+/**
+ * Statements that define `extractor` and its `helpers`.
+ * @param {import("./types.mjs").Extractor} extractor
+ * @param {string[]} [more] Further modules to include.
+ */
+export function bundleExtractor(extractor, more = []) {
+  const needs = ["kit", ...(extractor.action.needs ?? [])];
+  return [
+    bundle([...needs, ...more]),
+    `const extractor = ${moduleExpression(sources.get(extractor) ?? "")};`,
+    `const helpers = Object.assign({}, ...${JSON.stringify(needs)}.map((name) => modules[name]));`,
+  ].join("\n");
+}

@@ -1,0 +1,47 @@
+/** A failure with one of the documented codes. */
+export class Fault extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   * @param {number} [httpStatus]
+   */
+  constructor(code, message, httpStatus) {
+    super(message);
+    this.code = code;
+    this.httpStatus = httpStatus;
+  }
+}
+
+/** @type {Record<string, string>} */
+const remedies = {
+  login_required: "Log in again with `forge profile login`, or run with --headed.",
+  blocked: "Ask the user to pass the check in a browser: run with --headed.",
+  rate_limited: "Wait, then run again with a longer --delay.",
+  not_found: "Check the arguments.",
+  unreachable: "Check the network, and that the site is up.",
+  server_error: "Try again later.",
+  timeout: "Try again, or raise --timeout.",
+  host_changed: "Check where the site has moved before trusting it.",
+  site_changed: "The skill needs mending with `forge repair`.",
+  incomplete: "Narrow the request, or tell the user that records may be missing.",
+  browser_missing: "Install Chromium or Chrome, or name one in FORGE_BROWSER.",
+  browser_crashed: "Run again.",
+};
+
+/**
+ * Says what happened and what to do next. Any other error means that the extractor no longer fits.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  const code = error instanceof Fault ? error.code : "site_changed";
+  const cause = error instanceof Fault ? error.message : `The extractor failed: ${excerpt(String(error))}.`;
+  return { code, message: [cause, remedies[code]].filter(Boolean).join(" ") };
+}
+
+/**
+ * Quotes a little of the site's text, so that it reads as data.
+ * @param {string} text
+ */
+export function excerpt(text) {
+  return JSON.stringify(text.replace(/\s+/g, " ").trim().slice(0, 160));
+}

@@ -1,0 +1,153 @@
+// The shapes that extractors and the runtime share. This file holds no code.
+
+/** @typedef {Record<string, any>} Args Arguments by name, and the values that lookups found. */
+/** @typedef {Record<string, any>} Item */
+/** @typedef {Record<string, any>} Kit The helpers in kit.mjs and in the modules that the action needs. */
+
+/**
+ * @typedef {object} Param
+ * @property {string} name
+ * @property {string} example
+ * @property {string} [description]
+ * @property {boolean} [unused] Accepted, but the source does not need it.
+ * @property {{value: string, label?: string}[]} [choices]
+ * @property {string} [choicesFrom] The action that lists the current choices.
+ */
+
+/**
+ * @typedef {object} Paging
+ * @property {string} kind
+ * @property {number} [size] Rows on a full page.
+ * @property {number} [seen] The most rows seen at once, where paging is unproved.
+ * @property {string} [ends] How the site showed the end: "absent", "empty", "repeat" or "error".
+ * @property {Args} [witness] Arguments that are known to give a second page.
+ */
+
+/**
+ * @typedef {object} Action
+ * @property {string} name
+ * @property {string} does
+ * @property {string} source
+ * @property {string[]} hosts
+ * @property {Param[]} params
+ * @property {string[]} fields
+ * @property {string[]} [alwaysFilled]
+ * @property {string[]} [nested] Fields that may hold a list or an object.
+ * @property {string[]} [needs] Modules that add to the kit.
+ * @property {string[]} [secrets] Looked-up values that are never printed.
+ * @property {boolean} [single]
+ * @property {boolean} [write]
+ * @property {boolean} [rendered] It reads a page after its scripts have run.
+ * @property {boolean} [stepped] It clicks or types in that page first.
+ * @property {boolean} [auxiliary] Lists another action's choices.
+ * @property {Paging} [paging]
+ * @property {{url?: string, optional?: boolean, signedOut?: string, marker?: string}} [login]
+ * @property {{first: string, then: string}} [chain]
+ */
+
+/**
+ * @typedef {object} Control A link, button or option that leads to the next page.
+ * @property {string} css
+ * @property {string} [text]
+ * @property {boolean} [numbered] Its text is the next page's number.
+ */
+
+/**
+ * @typedef {object} Visit What a browser does once it has opened the URL.
+ * @property {string[][]} [steps]
+ * @property {string} [ready] A selector that shows that the records have arrived.
+ * @property {{method: string, path: string, mentions?: string[]}} [capture] The response to read in place of the page.
+ * @property {Control | "scroll"} [advance]
+ * @property {number} [page]
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {string} url
+ * @property {string} [method]
+ * @property {Record<string, any>} [query]
+ * @property {Record<string, any>} [headers]
+ * @property {any} [json]
+ * @property {Record<string, any>} [form]
+ * @property {Record<string, any>} [multipart]
+ * @property {string} [body]
+ * @property {string} [charset] That of the query and the form, where it is not UTF-8.
+ * @property {Visit} [visit]
+ */
+
+/**
+ * @typedef {object} Wire A request as it is sent.
+ * @property {string} method
+ * @property {string} url
+ * @property {Record<string, string>} headers
+ * @property {string} [body]
+ * @property {Visit} [visit]
+ * @property {boolean} [anonymous] Sent without the login.
+ * @property {boolean} [once] Never repeated, and never redirected.
+ * @property {boolean} [lookup]
+ */
+
+/**
+ * @typedef {object} Response
+ * @property {number} status
+ * @property {string} url
+ * @property {Record<string, string>} headers
+ * @property {string} body
+ * @property {boolean} [ended] The browser found no way to a further page.
+ */
+
+/**
+ * @typedef {object} Page
+ * @property {Item[]} items
+ * @property {any[]} [keys] What tells one record from another.
+ * @property {any} [next]
+ * @property {any} [total]
+ * @property {any} [errors] Errors that the site reported beside the records.
+ */
+
+/**
+ * @typedef {object} Lookup
+ * @property {(args: Args, kit: Kit) => Request} request
+ * @property {(response: Response, args: Args, kit: Kit) => Args} [read]
+ */
+
+/**
+ * @typedef {object} Extractor
+ * @property {Action} action
+ * @property {(args: Args, kit: Kit) => string} [pageURL] The page on which a person sees these records.
+ * @property {Lookup[]} [lookups]
+ * @property {(args: Args, cursor: any, kit: Kit) => Request} request
+ * @property {(response: Response, args: Args, cursor: any, kit: Kit) => Page} read
+ * @property {(record: Item, kit: Kit) => Args} [follow]
+ */
+
+/**
+ * @typedef {object} Credentials
+ * @property {(name: string, url: string) => string | undefined} cookie
+ * @property {(area: "local" | "session", key: string, url: string, path?: (string | number)[]) => any} storage
+ */
+
+/**
+ * @typedef {object} World Everything outside a run. Tests replace it with a recorded one.
+ * @property {(wire: Wire, hosts: string[]) => Promise<Response>} send
+ * @property {(extractor: Extractor, response: Response, args: Args, cursor: any) => Promise<Page>} readDocument
+ * @property {(action: Action) => Kit | Promise<Kit>} helpersFor
+ * @property {Credentials} credentials
+ * @property {number} now
+ * @property {number} deadline
+ * @property {(ms: number) => Promise<unknown>} sleep
+ * @property {{request?: Function, record?: Function}} [custom]
+ */
+
+/**
+ * @typedef {object} Outcome
+ * @property {"completed" | "capped" | "partial" | "failed"} status
+ * @property {string} [code]
+ * @property {string} [message]
+ * @property {string} [next]
+ * @property {boolean} [finished] Though partial, it reached the last page.
+ * @property {any} [request]
+ * @property {string} [token]
+ */
+
+export {};

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+// The skill's only entry point. SKILL.md says how to call it.
+import { main } from "./lib/cli.mjs";
+
+await main(new URL(".", import.meta.url), ["search", "stores", "journal"]);

@@ -1,0 +1,91 @@
+// The cases that every reading action must pass, each against its recorded fixture.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { loadExtractor } from "../scripts/lib/bundle.mjs";
+import { gather } from "../scripts/lib/collect.mjs";
+import { LazyBrowser } from "../scripts/lib/world.mjs";
+import { answerFrom, recordedWorld, toResponse } from "./recorded.mjs";
+
+export const browser = new LazyBrowser();
+after(() => browser.close());
+
+/** @param {string} name */
+export async function loadAction(name) {
+  const extractor = await loadExtractor(new URL(`../scripts/extractors/${name}.mjs`, import.meta.url));
+  const fixture = JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
+  return { extractor, fixture };
+}
+
+/** @param {string} name */
+export async function readingCases(name) {
+  const { extractor, fixture } = await loadAction(name);
+  const { action } = extractor;
+  const recorded = answerFrom(fixture.exchanges);
+  const options = { maxPages: fixture.maxPages };
+
+  /**
+   * Runs the action with the first requests for records answered in another way.
+   * @param {any} response
+   * @param {number} [times]
+   */
+  async function runWith(response, times = 1) {
+    const world = recordedWorld(
+      fixture.now,
+      (wire) =>
+        !wire.lookup && times-- > 0
+          ? toResponse({ status: 200, headers: {}, ...response, url: wire.url })
+          : recorded(wire),
+      browser,
+    );
+    return { ...(await gather(extractor, fixture.args, world, { ...options, trustLogin: true })), waits: world.waits };
+  }
+
+  test(`${name}: reads all the recorded pages`, async () => {
+    const result = await gather(extractor, fixture.args, recordedWorld(fixture.now, recorded, browser), options);
+    assert.equal(result.status, fixture.status, result.message);
+    assert.deepEqual(result.items, fixture.items);
+  });
+
+  if (fixture.items.length > 1 && !fixture.maxPages) {
+    test(`${name}: resumes where a limit stopped it`, async () => {
+      const world = recordedWorld(fixture.now, recorded, browser);
+      const head = await gather(extractor, fixture.args, world, { limit: fixture.items.length - 1 });
+      assert.equal(head.status, "capped");
+      const tail = await gather(extractor, fixture.args, world, { resume: head.next });
+      assert.deepEqual([...head.items, ...tail.items], fixture.items);
+    });
+  }
+
+  test(`${name}: ${action.single ? "a missing record is not_found" : "an empty result is completed"}`, async () => {
+    const { status, code, items, message } = await runWith(fixture.empty);
+    assert.deepEqual(
+      [status, code, items],
+      action.single ? ["failed", "not_found", []] : ["completed", undefined, []],
+      message,
+    );
+  });
+
+  test(`${name}: a login wall is login_required`, async () => {
+    const form = '<!doctype html><form><input name="user"><input type="password" name="password"></form>';
+    assert.equal((await runWith({ body: form })).code, "login_required");
+    assert.equal((await runWith({ status: 401, body: "" })).code, "login_required");
+  });
+
+  test(`${name}: HTTP 429 is waited out, and rate_limited if it lasts`, async () => {
+    const slowDown = { status: 429, headers: { "retry-after": "7" }, body: "" };
+    const patient = await runWith(slowDown);
+    assert.deepEqual([patient.waits, patient.items], [[7000], fixture.items]);
+    assert.equal((await runWith(slowDown, Infinity)).code, "rate_limited");
+  });
+
+  test(`${name}: a changed shape is site_changed`, async () => {
+    const marker = action.login?.marker ?? "";
+    const isMarkup = action.source === "dom" || action.source === "embedded";
+    const body = isMarkup
+      ? `<!doctype html><!-- ${marker} --><x-app>A new design</x-app>`
+      : '{"redesigned": {"a": {"b": 1}}}';
+    const { status, code } = await runWith({ body });
+    assert.deepEqual([status, code], ["failed", "site_changed"]);
+  });
+}
