@@ -41,7 +41,7 @@ func TestTheReadmesCommandsWork(t *testing.T) {
 	t.Parallel()
 	readme := manualPage(t, "README.md")
 	printed := NewAuthor(t, demo.New()).follow(readme)
-	mustHold(t, printed, "bin/forge demo", "go test", "offline tests pass")
+	mustHold(t, printed, "bin/forge demo", "go test", "offline tests pass", "CLEAR")
 	shown := regexp.MustCompile("(?s)```json\n(.*?)```").FindStringSubmatch(readme)[1]
 	mustHold(t, strings.Join(strings.Fields(printed), ""), strings.Join(strings.Fields(shown), ""))
 }

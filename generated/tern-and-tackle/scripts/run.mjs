@@ -2,4 +2,4 @@
 // The skill's only entry point. SKILL.md says how to call it.
 import { main } from "./lib/cli.mjs";
 
-await main(new URL(".", import.meta.url), ["search", "stores", "journal"]);
+await main(["search", "stores", "journal"]);

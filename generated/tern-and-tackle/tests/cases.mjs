@@ -12,7 +12,7 @@ after(() => browser.close());
 
 /** @param {string} name */
 export async function loadAction(name) {
-  const extractor = await loadExtractor(new URL(`../scripts/extractors/${name}.mjs`, import.meta.url));
+  const extractor = await loadExtractor(name);
   const fixture = JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
   return { extractor, fixture };
 }

@@ -9,7 +9,7 @@ import { answerFrom, recordedWorld } from "./recorded.mjs";
 
 /** @param {string} name */
 export async function chainCases(name) {
-  const chained = await loadExtractor(new URL(`../scripts/extractors/${name}.mjs`, import.meta.url));
+  const chained = await loadExtractor(name);
   const first = await loadAction(chained.action.chain?.first ?? "");
   const then = await loadAction(chained.action.chain?.then ?? "");
   const limit = Math.min(first.fixture.items.length, 3);

@@ -1,5 +1,5 @@
 // Uses an extractor once, against the site or a recording, and notes everything that passed.
-import { loadExtractor } from "../../../../templates/skill/scripts/lib/bundle.mjs";
+import { sources } from "../../../../templates/skill/scripts/lib/bundle.mjs";
 import { gather } from "../../../../templates/skill/scripts/lib/collect.mjs";
 import { Fault, explain } from "../../../../templates/skill/scripts/lib/fault.mjs";
 import { fetchPage, lookUp } from "../../../../templates/skill/scripts/lib/page.mjs";
@@ -17,9 +17,14 @@ import { browser } from "./browser.mjs";
 
 const trialTimeout = 90_000;
 
-/** @param {string} source */
-export function extractorOf(source) {
-  return loadExtractor(`data:text/javascript;base64,${Buffer.from(source).toString("base64")}`, source);
+/**
+ * @param {string} source
+ * @returns {Promise<import("../../../../templates/skill/scripts/lib/types.mjs").Extractor>}
+ */
+export async function extractorOf(source) {
+  const extractor = await import(`data:text/javascript;base64,${Buffer.from(source).toString("base64")}`);
+  sources.set(extractor, () => source);
+  return extractor;
 }
 
 /**

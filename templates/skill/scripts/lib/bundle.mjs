@@ -1,19 +1,17 @@
 // Joins modules into one expression, so that the code which runs in Node also runs in a page.
 import { readFileSync } from "node:fs";
 
-/** @type {WeakMap<object, string>} */
-const sources = new WeakMap();
+/** @type {WeakMap<object, () => string>} How to get each extractor's source, for running it in a page. */
+export const sources = new WeakMap();
 
 /**
- * Imports an extractor, and remembers its source for running it in a page.
- * @param {URL | string} url
- * @param {string} [source]
+ * @param {string} name One of this skill's actions.
  * @returns {Promise<import("./types.mjs").Extractor>}
  */
-export async function loadExtractor(url, source = readFileSync(url, "utf8")) {
-  const extractor = await import(String(url));
-  if (!extractor.action) throw new Error(`${url} is not an extractor: it does not export "action"`);
-  sources.set(extractor, source);
+export async function loadExtractor(name) {
+  const extractor = await import(`../extractors/${name}.mjs`);
+  if (!extractor.action) throw new Error(`extractors/${name}.mjs does not export "action"`);
+  sources.set(extractor, () => readFileSync(new URL(`../extractors/${name}.mjs`, import.meta.url), "utf8"));
   return extractor;
 }
 
@@ -67,7 +65,7 @@ export function bundleExtractor(extractor, more = []) {
   const needs = ["kit", ...(extractor.action.needs ?? [])];
   return [
     bundle([...needs, ...more]),
-    `const extractor = ${moduleExpression(sources.get(extractor) ?? "")};`,
+    `const extractor = ${moduleExpression(sources.get(extractor)?.() ?? "")};`,
     `const helpers = Object.assign({}, ...${JSON.stringify(needs)}.map((name) => modules[name]));`,
   ].join("\n");
 }

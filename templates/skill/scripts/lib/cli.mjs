@@ -12,14 +12,11 @@ import { report } from "./report.mjs";
 const defaultLimit = 50;
 const defaultPages = 20;
 
-/**
- * @param {URL} scripts
- * @param {string[]} names
- */
-async function loadSkill(scripts, names) {
-  const extractors = await Promise.all(names.map((name) => loadExtractor(new URL(`extractors/${name}.mjs`, scripts))));
-  const customURL = new URL("custom.mjs", scripts);
-  const custom = existsSync(customURL) ? await import(customURL.href) : undefined;
+/** @param {string[]} names */
+async function loadSkill(names) {
+  const extractors = await Promise.all(names.map(loadExtractor));
+  // @ts-expect-error This file is the author's, and most skills have none.
+  const custom = await (existsSync(new URL("../custom.mjs", import.meta.url)) ? import("../custom.mjs") : undefined);
   /** @type {Extractor[]} */
   const added = (custom?.actions ?? []).map((/** @type {Extractor} */ own) => ({
     ...own,
@@ -29,14 +26,13 @@ async function loadSkill(scripts, names) {
 }
 
 /**
- * @param {URL} scripts
  * @param {string[]} names
  * @param {string[]} words
  * @param {{action: string | null}} progress
  * @returns {Promise<any>} A document, or the text of --print-js.
  */
-async function execute(scripts, names, words, progress) {
-  const { extractors, custom } = await loadSkill(scripts, names);
+async function execute(names, words, progress) {
+  const { extractors, custom } = await loadSkill(names);
   const actions = extractors.map(({ action }) => action);
   if (actions.length === 1) progress.action = actions[0].name;
   const { positional, given, flags } = parseWords(words);
@@ -85,11 +81,8 @@ async function execute(scripts, names, words, progress) {
   }
 }
 
-/**
- * @param {URL} scripts The skill's scripts folder.
- * @param {string[]} names Its actions.
- */
-export async function main(scripts, names) {
+/** @param {string[]} names The skill's actions. */
+export async function main(names) {
   const progress = { action: /** @type {string | null} */ (null) };
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => {
@@ -101,7 +94,7 @@ export async function main(scripts, names) {
       process.stdout.write(`${JSON.stringify(stopped)}\n`, () => process.exit(1));
     });
   }
-  const result = await execute(scripts, names, process.argv.slice(2), progress).catch((error) =>
+  const result = await execute(names, process.argv.slice(2), progress).catch((error) =>
     report(progress.action, { status: "failed", ...explain(error) }, []),
   );
   // JSON.stringify leaves these control characters bare, and a terminal would obey them.
