@@ -10,22 +10,30 @@ import (
 	"skillforge/internal/pipeline/recipe"
 )
 
-// shownRecords reads the list in which the rendered page shows the example, if it has one.
-func (s *Search) shownRecords(ctx context.Context) ([]*jsonv.Value, error) {
+// shownList is the list in which the rendered page shows the example, if it has one.
+func (s *Search) shownList(ctx context.Context) (*propose.Candidate, error) {
 	markup, err := s.Candidates(ctx, recipe.DOM)
 	at := slices.IndexFunc(markup, func(c *propose.Candidate) bool { return c.Entry == nil })
-	if err != nil || at < 0 || markup[at].Rows < 3 {
+	if err != nil || at < 0 || markup[at].Action.Single {
+		return nil, err
+	}
+	return markup[at], nil
+}
+
+func (s *Search) shownRecords(ctx context.Context) ([]*jsonv.Value, error) {
+	list, err := s.shownList(ctx)
+	if list == nil || list.Rows < 3 {
 		return nil, err
 	}
 	// A layout that cannot be read is no evidence either way.
-	shown, _ := s.Preview(ctx, markup[at])
+	shown, _ := s.Preview(ctx, list)
 	return shown[:min(len(shown), 20)], ctx.Err()
 }
 
-// agreesWithPage checks data against the records around the example on the page. One example can fit by
+// agreesWithPage checks a response against the records around the example on the page. One example can fit by
 // chance, in a box of recommendations or in the wrong field, but the whole list cannot.
 func (s *Search) agreesWithPage(ctx context.Context, c *propose.Candidate) (bool, error) {
-	if c.Action.Source == recipe.DOM || c.Action.IsWrite() || len(s.draft.Fields) == 0 || s.brief.Expects() == "single" {
+	if c.Entry == nil || c.Action.IsWrite() || len(s.draft.Fields) == 0 || s.brief.Expects() == "single" {
 		return true, nil
 	}
 	shown, err := s.shownRecords(ctx)

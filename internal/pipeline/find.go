@@ -39,6 +39,7 @@ func (w *Workshop) Search(ctx context.Context, d *Draft) (*Search, error) {
 	s := &Search{w: w, draft: d, prover: &prove.Prover{
 		Lab: w.lab, Recording: w.Recording, Offline: w.offline, Browser: w.Browser, Login: w.login, Examples: d.Fields, Progress: w.Progress,
 	}}
+	s.prover.ShownList = s.shownList
 	params, err := s.withChoices(ctx)
 	if err != nil {
 		return nil, err

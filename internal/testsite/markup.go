@@ -3,6 +3,7 @@ package testsite
 import (
 	"fmt"
 	"html/template"
+	"net/http"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -38,6 +39,7 @@ func markupCases() []Case {
 		byName(packages.showing("name version summary maintainer licence"), "definition-list", "dom", "definitions"),
 		byName(packages, "json-ld", "embedded", "linked-data"),
 		bugs.searchCase("javascript-literal", "embedded", routes{home: visit.literalPage}),
+		bugs.trying("Parser leaks", "Scheduler can't").searchCase("pager-of-another-list", "embedded", routes{home: visit.besideFeed}),
 		topics.searchCase("json-in-attribute", "embedded", routes{home: func(v visit) {
 			w := v.view(v.paged(v.found()))
 			w.Data = encoded(row{"component": "Topics/Index", "props": row{"topics": w.Rows, "total": w.Total}})
@@ -67,12 +69,23 @@ func legacy(charset, contentType string, text encoding.Encoding) routes {
 
 // literalPage holds its rows as JavaScript that is not JSON: bare keys, single quotes and trailing commas.
 func (v visit) literalPage() {
-	w := v.view(v.paged(v.found()))
+	v.withLiteral(v.paged(v.found())).show("search literal-data pager-next")
+}
+
+// besideFeed has all its rows in a literal, beside a feed that has the page's only pager.
+func (v visit) besideFeed() {
+	feed := "<aside>" + v.view(v.paged(topics.rows)).render("feed pager-next") + "</aside>"
+	w := v.withLiteral(sitekit.Paginate(v.found(), 1, len(v.data.rows)))
+	sitekit.HTML(v.w, http.StatusOK, w.render("top search literal-data")+feed+w.render("bottom"))
+}
+
+func (v visit) withLiteral(page sitekit.Page) view {
+	w := v.view(page)
 	w.Data = template.JS(strings.Join(sitekit.Map(w.Rows, func(bug row) string { //nolint:gosec // built-in rows, escaped here
 		quoted := func(key string) string { return template.JSEscapeString(bug.Text(key)) }
 		return fmt.Sprintf("{number: %d, title: '%s', author: '%s', label: '%s', due: undefined,},", bug["number"], quoted("title"), quoted("author"), quoted("label"))
 	}), "\n"))
-	w.show("search literal-data pager-next")
+	return w
 }
 
 var wiki = dataset{app: "Commonplace", noun: "Handbook", rows: sitekit.Generate(4, func(n int) row {

@@ -77,6 +77,11 @@ func (l *Lab) Controls(ctx context.Context, page *Response, records string) ([]N
 	return markup[[]NextControl](ctx, l, "findControls", page, records)
 }
 
+// PagesAnotherList reports whether a control stands closer to some other list than to the records.
+func (l *Lab) PagesAnotherList(ctx context.Context, page *Response, control *recipe.Control, records string) (bool, error) {
+	return markup[bool](ctx, l, "pagesAnotherList", page, control, records)
+}
+
 // StatedTotal is a place where a page shows a number.
 type StatedTotal struct {
 	Locator recipe.Locator

@@ -43,6 +43,9 @@ func (x *experiment) finish() error {
 		x.Items = runs[len(runs)-1].Items
 		x.describeFields(slices.Concat(runs[0].Items, x.Items))
 		x.readRobots(runs[0])
+		if a.Source == recipe.DOM && !a.Single && len(runs[0].Items) == 1 {
+			x.doubt("Only one record was seen, so the selectors could not be checked on others. An example with more records is safer.")
+		}
 	}
 	for _, host := range a.Hosts() {
 		x.allow("http://" + host)

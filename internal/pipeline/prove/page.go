@@ -4,9 +4,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"skillforge/har"
 	"skillforge/internal/browser"
+	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/propose"
 	"skillforge/internal/pipeline/recipe"
@@ -99,4 +101,38 @@ func (t turn) pagingOf() recipe.Pagination {
 		return recipe.Pagination{Kind: "scroll"}
 	}
 	return recipe.Pagination{Kind: "click", Control: t.control.Control}
+}
+
+// bringsMore reports whether the page holds new records after a turn.
+func (x *experiment) bringsMore(t turn, p probe) bool {
+	if x.Action.Source != recipe.DOM {
+		return slices.ContainsFunc(t.requests, func(e *har.Entry) bool { return follows(p.first, x.read(x.Action, lab.ResponseOf(e), p.args)) })
+	}
+	before, after := x.read(x.Action, t.before, p.args), x.read(x.Action, t.after, p.args)
+	return after.Code == "" && slices.ContainsFunc(after.Items, func(item *jsonv.Value) bool {
+		return !slices.ContainsFunc(before.Items, func(old *jsonv.Value) bool { return old.JSON() == item.JSON() })
+	})
+}
+
+// showsStrangers reports whether a turn changed the page without bringing further records of this response into view.
+func (x *experiment) showsStrangers(t turn, first *lab.Result) bool {
+	before, after := propose.TextOf(t.before.Body), propose.TextOf(t.after.Body)
+	cameIntoView := slices.ContainsFunc(first.Items, func(item *jsonv.Value) bool {
+		return slices.ContainsFunc(item.Items, func(v *jsonv.Value) bool {
+			return len(v.Text) > 3 && strings.Contains(after, v.Text) && !strings.Contains(before, v.Text)
+		})
+	})
+	return before != after && !cameIntoView
+}
+
+// turnsAnotherList reports whether the control stands by another list, and left these records as they were.
+func (x *experiment) turnsAnotherList(t turn, p probe) bool {
+	shown, err := x.ShownList(x.ctx)
+	if !x.keep(err) || shown == nil {
+		return false
+	}
+	unchanged := isSame(x.read(shown.Action, t.before, p.args), x.read(shown.Action, t.after, p.args)) ||
+		slices.ContainsFunc(t.requests, func(e *har.Entry) bool { return isSame(p.first, x.read(x.Action, lab.ResponseOf(e), p.args)) })
+	elsewhere, err := x.Lab.PagesAnotherList(x.ctx, t.before, t.control.Control, shown.Action.Records)
+	return x.keep(err) && unchanged && elsewhere
 }

@@ -135,7 +135,7 @@ func (x *experiment) seekInData(p probe) (bool, error) {
 				return true
 			}
 		}
-		if t.control != nil && t.control.Sure && len(t.requests) > 0 && x.showsStrangers(t, p.first) {
+		if t.control != nil && t.control.Sure && len(t.requests) > 0 && x.showsStrangers(t, p.first) && !x.turnsAnotherList(t, p) {
 			unreachable = reject("the page has more records than this source gives")
 		}
 		return false
@@ -147,17 +147,6 @@ func (x *experiment) seekInData(p probe) (bool, error) {
 		return true, nil
 	}
 	return false, unreachable
-}
-
-// showsStrangers reports whether a turn changed the page without bringing further records of this response into view.
-func (x *experiment) showsStrangers(t turn, first *lab.Result) bool {
-	before, after := propose.TextOf(t.before.Body), propose.TextOf(t.after.Body)
-	cameIntoView := slices.ContainsFunc(first.Items, func(item *jsonv.Value) bool {
-		return slices.ContainsFunc(item.Items, func(v *jsonv.Value) bool {
-			return len(v.Text) > 3 && strings.Contains(after, v.Text) && !strings.Contains(before, v.Text)
-		})
-	})
-	return before != after && !cameIntoView
 }
 
 // seekInRecording uses a second page that the author recorded, or else takes the response's own word.
@@ -235,17 +224,6 @@ func (x *experiment) seekInMarkup(p probe) (bool, error) {
 		return false, reject("the page's scripts fetch further records")
 	}
 	return false, nil
-}
-
-// bringsMore reports whether the page holds new records after a turn.
-func (x *experiment) bringsMore(t turn, p probe) bool {
-	if x.Action.Source != recipe.DOM {
-		return slices.ContainsFunc(t.requests, func(e *har.Entry) bool { return follows(p.first, x.read(x.Action, lab.ResponseOf(e), p.args)) })
-	}
-	before, after := x.read(x.Action, t.before, p.args), x.read(x.Action, t.after, p.args)
-	return after.Code == "" && slices.ContainsFunc(after.Items, func(item *jsonv.Value) bool {
-		return !slices.ContainsFunc(before.Items, func(old *jsonv.Value) bool { return old.JSON() == item.JSON() })
-	})
 }
 
 func (x *experiment) seekInBrowser(p probe) (bool, error) {

@@ -65,6 +65,8 @@ type Prover struct {
 	Login    *profile.State
 	Examples []lab.Example
 	Progress func(string)
+	// ShownList gives the list in which the rendered page shows the example, or nil.
+	ShownList func(context.Context) (*propose.Candidate, error)
 
 	// showing is the arguments of the visit that the browser has just made, or nil once it has gone on.
 	showing map[string]string

@@ -116,5 +116,7 @@ export const formatApps = {
 
   "javascript-literal": () => show(Reflect.get(window, "tracker").issues),
 
+  "pager-of-another-list": () => show(Reflect.get(window, "tracker").issues),
+
   "json-in-attribute": () => show(JSON.parse(find("#root").dataset.page ?? "").props.topics),
 };

@@ -7,6 +7,7 @@ import {
   wording,
 } from "../../../../../templates/skill/scripts/lib/control.mjs";
 import { isUnseen, parse, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import { areAlike } from "./rows.mjs";
 import { Namer } from "./selectors.mjs";
 
 const controls =
@@ -166,6 +167,27 @@ export function findControls(response, records) {
       found.set(key, { control, sends: Boolean(request), sure: score >= 80 });
   }
   return [...found.values()].slice(0, 5);
+}
+
+/**
+ * Whether a control stands closer to some other list than to these records.
+ * @param {any} response
+ * @param {import("../../../../../templates/skill/scripts/lib/types.mjs").Control} control
+ * @param {string} records
+ */
+export function pagesAnotherList(response, control, records) {
+  const page = parse(response);
+  const element = pickControl([...page.querySelectorAll(control.css)], control, 2);
+  const rows = [...page.querySelectorAll(records)];
+  let around = element;
+  while (around?.parentElement && !rows.some((row) => around?.parentElement?.contains(row)))
+    around = around.parentElement;
+  const namer = new Namer([]);
+  /** @type {(parent: Element) => boolean} */
+  const isList = ({ children }) =>
+    [...children].filter((child) => (text(child) ?? "").length > 20 && areAlike(children[1] ?? child, child, namer))
+      .length >= 3;
+  return around !== undefined && [around, ...around.querySelectorAll("*")].some(isList);
 }
 
 /** @param {any} response */
