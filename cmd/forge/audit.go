@@ -13,8 +13,6 @@ import (
 	"skillforge/linter"
 )
 
-func init() { commands = append(commands, newAuditCommand) }
-
 const lockFlagHelp = "the lock `FILE` (default ./forge.lock, or the one in FORGE_HOME for skills installed in your home)"
 
 type auditOptions struct {

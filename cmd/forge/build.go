@@ -9,8 +9,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newBuildCommand) }
-
 func newBuildCommand() *cobra.Command {
 	var options pipeline.BuildOptions
 	var asJSON bool

@@ -19,8 +19,6 @@ import (
 	"skillforge/internal/pipeline/recipe"
 )
 
-func init() { commands = append(commands, newDemoCommand) }
-
 type demoOptions struct {
 	out, listen string
 	yes, serve  bool

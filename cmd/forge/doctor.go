@@ -11,8 +11,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newDoctorCommand) }
-
 func newDoctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newGuideCommand) }
-
 //go:embed guide.md
 var guide string
 

@@ -15,8 +15,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newInitCommand) }
-
 type initOptions struct {
 	forge.Scaffold
 	out  string

@@ -12,8 +12,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newInspectCommand) }
-
 func newInspectCommand() *cobra.Command {
 	var asJSON, all bool
 	cmd := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"skillforge/linter"
 )
 
-func init() { commands = append(commands, newInstallCommand) }
-
 type installOptions struct {
 	forge.InstallOptions
 	self, json bool

@@ -10,8 +10,6 @@ import (
 	"skillforge/linter"
 )
 
-func init() { commands = append(commands, newLintCommand) }
-
 type lintOptions struct {
 	linter.Options
 	format, failOn  string

@@ -15,8 +15,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newLookCommand) }
-
 // Without --all, a look shows this much.
 const (
 	mostLinks   = 60

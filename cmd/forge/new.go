@@ -19,8 +19,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newNewCommand) }
-
 type newOptions struct {
 	draft          pipeline.Draft
 	browser        browser.Options

@@ -11,8 +11,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newPackCommand) }
-
 type packOptions struct {
 	out  string
 	json bool

@@ -12,8 +12,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newProfileCommand) }
-
 func newProfileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "profile",

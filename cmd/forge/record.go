@@ -10,8 +10,6 @@ import (
 	"skillforge/internal/home"
 )
 
-func init() { commands = append(commands, newRecordCommand) }
-
 type recordOptions struct {
 	visitFlags
 	output, listen             string

@@ -18,8 +18,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newRepairCommand) }
-
 type repairOptions struct {
 	pipeline.RepairOptions
 	yes, acceptUnsure, json bool

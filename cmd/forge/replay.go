@@ -15,8 +15,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newReplayCommand) }
-
 type replayOptions struct {
 	file   string
 	listen string

@@ -18,8 +18,6 @@ const (
 	groupSetup   = "setup"
 )
 
-var commands []func() *cobra.Command
-
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "forge",
@@ -44,9 +42,13 @@ func newRootCommand() *cobra.Command {
 	)
 	root.SetHelpCommandGroupID(groupSetup)
 	root.SetCompletionCommandGroupID(groupSetup)
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
-	}
+	root.AddCommand(
+		newNewCommand(), newDemoCommand(), newBuildCommand(), newTestCommand(), newRepairCommand(),
+		newInstallCommand(), newPackCommand(), newInitCommand(),
+		newLookCommand(), newRecordCommand(), newInspectCommand(), newReplayCommand(), newProfileCommand(),
+		newLintCommand(), newAuditCommand(), newTrustCommand(), newRulesCommand(),
+		newDoctorCommand(), newGuideCommand(),
+	)
 	return root
 }
 

@@ -8,8 +8,6 @@ import (
 	"skillforge/linter"
 )
 
-func init() { commands = append(commands, newRulesCommand) }
-
 type rulesOptions struct {
 	format string
 	json   bool

@@ -9,8 +9,6 @@ import (
 	"skillforge/internal/terminal"
 )
 
-func init() { commands = append(commands, newTestCommand) }
-
 type testOptions struct {
 	json, live bool
 	profile    string

@@ -11,8 +11,6 @@ import (
 	"skillforge/linter"
 )
 
-func init() { commands = append(commands, newTrustCommand) }
-
 type trustOptions struct {
 	linter.TrustOptions
 	json bool

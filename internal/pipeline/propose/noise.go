@@ -2,6 +2,7 @@ package propose
 
 import (
 	"bytes"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ var (
 // RoleOf tells likely data from noise.
 func RoleOf(entry *har.Entry) Role {
 	address, err := url.Parse(entry.Request.URL)
-	if err != nil || entry.Request.Method == "OPTIONS" || entry.Request.Method == "CONNECT" {
+	if err != nil || entry.Request.Method == http.MethodOptions || entry.Request.Method == http.MethodConnect {
 		return RoleFailed
 	}
 	response, host := entry.Response, "."+address.Hostname()

@@ -163,7 +163,8 @@ func PlaceInVisit(address string, steps []step.Step, params []recipe.Param, must
 		found := recipe.Mentions(param.Name, visit.URL)
 		for i := range steps {
 			s := &steps[i]
-			switch count := 0; {
+			var count int
+			switch {
 			case recipe.Mentions(param.Name, s.Target, s.Value):
 				found = true
 			case s.Verb == "goto":

@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -30,7 +31,7 @@ func requestOf(sent har.Request) *recipe.Request { return requestIn(sent, "") }
 // requestIn is requestOf for a page whose forms are sent in an older charset.
 func requestIn(sent har.Request, legacy string) *recipe.Request {
 	r := &recipe.Request{Headers: jsonv.NewObject(), Charset: legacy}
-	if sent.Method != "GET" {
+	if sent.Method != http.MethodGet {
 		r.Method = sent.Method
 	}
 	address, _, _ := strings.Cut(sent.URL, "#")
@@ -282,7 +283,7 @@ func IsWrite(r har.Request) bool {
 
 // MayWrite reports whether a request could change the site. Only a GraphQL query is known not to, among POSTs.
 func MayWrite(r har.Request) bool {
-	return IsWrite(r) || r.Method == "POST" && edit(requestOf(r)).graphQL() == ""
+	return IsWrite(r) || r.Method == http.MethodPost && edit(requestOf(r)).graphQL() == ""
 }
 
 // substitute puts a placeholder wherever a template's plain text holds a value as whole words.

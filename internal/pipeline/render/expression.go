@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,7 +149,7 @@ func (c compiler) members(v *jsonv.Value, isJSON bool) string {
 
 func (c compiler) request(r *recipe.Request) string {
 	var o object
-	if r.Method != "GET" {
+	if r.Method != http.MethodGet {
 		o.add("method", constant(r.Method))
 	}
 	o.add("url", c.address(r.URL))
