@@ -147,12 +147,13 @@ func readSavedDraft(path string) (*SavedDraft, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A newer format may give a member another type, so the version is read alone first.
+	var format struct{ Version int }
+	if json.Unmarshal(data, &format) == nil && format.Version > savedDraftVersion {
+		return nil, fmt.Errorf("%s has version %d, and this forge knows version %d: upgrade forge", path, format.Version, savedDraftVersion)
+	}
 	saved := new(SavedDraft)
-	// A newer format may give a member another type. The version is read all the same.
-	err = json.Unmarshal(data, saved)
-	switch {
-	case saved.Version > savedDraftVersion:
-		return nil, fmt.Errorf("%s has version %d, and this forge knows version %d: upgrade forge", path, saved.Version, savedDraftVersion)
+	switch err = json.Unmarshal(data, saved); {
 	case err != nil:
 		return nil, fmt.Errorf("%s is not a draft: %w", path, err)
 	case saved.Version < 1:

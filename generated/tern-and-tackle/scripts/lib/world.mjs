@@ -27,7 +27,15 @@ export class LazyBrowser {
   #started;
 
   get() {
-    return (this.#started ??= import("./browsing.mjs").then(({ Browsing }) => Browsing.launch()));
+    return (this.#started ??= this.#launch());
+  }
+
+  /** A browser that dies fails what it was doing. Later work gets a new one. */
+  async #launch() {
+    const { Browsing } = await import("./browsing.mjs");
+    const browsing = await Browsing.launch();
+    browsing.chromium.exited.then(() => (this.#started = undefined));
+    return browsing;
   }
 
   /** Starts the browser while other work goes on. A failure shows when it is needed. */

@@ -6,8 +6,8 @@ export const browser = new LazyBrowser();
 
 const markupModules = ["layouts", "controls", "wording", "prune"];
 
-/** @type {Promise<unknown> | undefined} */
-let installed;
+/** @type {WeakMap<object, Promise<unknown>>} By browser. */
+const installed = new WeakMap();
 
 /**
  * @param {string} name
@@ -18,6 +18,12 @@ export async function inMarkup(name, args, first) {
   const browsing = await browser.get();
   const source = () => bundle(markupModules.map((module) => new URL(`markup/${module}.mjs`, import.meta.url)));
   const exported = markupModules.map((module) => `...modules.${module}`).join(", ");
-  await (installed ??= browsing.evaluate(`globalThis.markup = (() => {${source()}\nreturn { ${exported} };})(); 0`));
+  if (!installed.has(browsing)) {
+    installed.set(
+      browsing,
+      browsing.evaluate(`globalThis.markup = (() => {${source()}\nreturn { ${exported} };})(); 0`),
+    );
+  }
+  await installed.get(browsing);
   return browsing.evaluate(`markup.${name}(${first ? `${first}, ` : ""}...${JSON.stringify(args)})`);
 }
