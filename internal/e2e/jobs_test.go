@@ -62,6 +62,16 @@ func TestAnActionFollowsAnother(t *testing.T) {
 	}
 }
 
+func TestAFieldThatOnlySharesAParametersNameIsTriedBeforeItIsFollowed(t *testing.T) {
+	t.Parallel()
+	a := NewAuthor(t, demo.New())
+	list, article := taskNamed("journal-list"), taskNamed("journal-article")
+	list.Fields = []demo.Pair{{Name: article.Params[0].Name, Value: list.Fields[0].Value}}
+	a.New(list)
+	refused := a.Forge(1, append(a.NewArgs(article), "--into", list.ID, "--action", "read", "--follows", "search")...)
+	mustHold(t, refused.Stderr, "finds nothing", "--field url=")
+}
+
 func TestChoicesAreCheckedAndListed(t *testing.T) {
 	for id, want := range map[string]struct{ param, label, source string }{
 		"shop-department": {"department", "Safety & rescue", "dom"},

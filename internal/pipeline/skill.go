@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skillforge/internal/pipeline/jsonv"
-	"skillforge/internal/pipeline/propose"
 	"skillforge/internal/pipeline/prove"
 	"skillforge/internal/pipeline/recipe"
 	"skillforge/internal/pipeline/render"
@@ -124,11 +121,7 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*Skill, erro
 		description.Text = d.Description
 	}
 	if d.Follows != "" {
-		var first struct{ Items []*jsonv.Value }
-		if err := json.Unmarshal(skill.Fixtures[d.Follows], &first); err != nil {
-			return nil, fmt.Errorf("%s: %w", render.FixturePath(d.Follows), err)
-		}
-		chain, err := propose.Chain(skill.Recipe.Action(d.Follows), first.Items, proof.Action)
+		chain, err := s.chain(ctx, skill, proof)
 		if err != nil {
 			return nil, err
 		}

@@ -24,6 +24,7 @@ func markupCases() []Case {
 	return []Case{
 		topics.searchCase("highlighting", "dom", routes{home: visit.highlightedPage}),
 		bugs.showing("number title author project").searchCase("shared-element", "dom", list("sentences")),
+		topics.showing("title").searchCase("link-beside-the-record", "dom", list("side-links")),
 		jobs.searchCase("inputs-and-attributes", "dom", list("editable")),
 		contacts.searchCase("direction-marks", "dom", list("bidi")),
 		mails.searchCase("shadow-roots", "dom", list("components")),

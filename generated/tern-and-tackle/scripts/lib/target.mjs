@@ -42,7 +42,9 @@ export function namesOf(element) {
   const labels = [...(element.labels ?? []), ...described].map((label) =>
     [...(label?.childNodes ?? [])].map((child) => (child.contains(element) ? "" : child.textContent)).join(""),
   );
-  const shown = isField ? [] : [element.innerText, element.matches("[type=submit], [type=button]") && element.value];
+  const shown = isField
+    ? []
+    : [element.innerText, element.matches("input:is([type=submit], [type=button])") && element.value];
   const attributes = ["aria-label", "placeholder", "title", "alt"].map((name) => element.getAttribute(name));
   const beside = isField && labels.every((label) => !label) ? textBefore(element) : "";
   const pictured = element.matches("a, button") && element.querySelector("img[alt]")?.alt;

@@ -34,6 +34,8 @@ export function areAlike(row, other, namer) {
     return false;
   const [a, b] = [skeleton(row), skeleton(other)];
   const shared = [...a].filter((kind) => b.has(kind)).length;
+  // Bare words have no structure to compare, so one with a class is not like one without.
+  if (a.size === 0 && row.matches("a, span") && namer.isClassed(row) !== namer.isClassed(other)) return false;
   if (a.size === 0 || b.size === 0) return a.size + b.size <= 2 && Boolean(text(other));
   return shared >= Math.min(a.size, b.size) * 0.6 && shared >= Math.max(a.size, b.size) * 0.3;
 }

@@ -49,6 +49,11 @@ export class Namer {
     return [...element.classList].filter((name) => this.isSteady(name) && !stateClass.test(name));
   }
 
+  /** @param {Element} element */
+  isClassed(element) {
+    return [...element.classList].some((name) => !stateClass.test(name));
+  }
+
   /**
    * Selectors for the element by itself.
    * @param {Element} element
