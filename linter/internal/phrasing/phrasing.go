@@ -3,6 +3,7 @@
 package phrasing
 
 import (
+	"cmp"
 	_ "embed"
 	"strings"
 	"sync"
@@ -24,11 +25,13 @@ var (
 // The concepts of the word lists.
 var (
 	trigger  = vocabulary.Define("trigger") // says it alone: "use cases", "当用户"
+	opener   = vocabulary.Define("opener")  // says it at the start of a clause: "Triggered by"
 	label    = vocabulary.Define("label")   // says it before a colon: "Keywords:"
 	use      = vocabulary.Define("use")
 	useAfter = vocabulary.Define("use-after") // follows its occasion: "…ときに使用"
 	when     = vocabulary.Define("when")
 	occasion = vocabulary.Define("occasion") // "for", "before"
+	purpose  = vocabulary.Define("purpose")  // the "to" of "use this skill to"
 	closing  = vocabulary.Define("closing")  // an occasion only if the sentence ends with the use
 	suited   = vocabulary.Define("suited")   // an occasion, unless it only qualifies the first sentence's subject
 	speaker  = vocabulary.Define("speaker")  // the user as the subject of a clause whose verb comes last
@@ -40,18 +43,21 @@ var (
 	boundary = vocabulary.Define("boundary")
 	foreign  = vocabulary.Define("foreign")
 
-	fetch   = vocabulary.Define("fetch")
-	view    = vocabulary.Define("view") // fetches only when said of records
-	records = vocabulary.Define("records")
-	change  = vocabulary.Define("change")
-	advice  = vocabulary.Define("advice")
-	returns = vocabulary.Define("returns")
-	listing = vocabulary.Define("listing") // "including", "with"
-	inputs  = vocabulary.Define("inputs")  // "by", "given"
-	field   = vocabulary.Define("field")
-	vague   = vocabulary.Define("vague")
-	each    = vocabulary.Define("each")
-	and     = vocabulary.Define("and")
+	fetch      = vocabulary.Define("fetch")
+	view       = vocabulary.Define("view") // fetches only when said of records
+	records    = vocabulary.Define("records")
+	source     = vocabulary.Define("source")      // marks a service that holds records: "open data"
+	digest     = vocabulary.Define("digest")      // a change that only presents what was fetched
+	searchedBy = vocabulary.Define("searched-by") // follows the inputs: "…로 검색"
+	change     = vocabulary.Define("change")
+	advice     = vocabulary.Define("advice")
+	returns    = vocabulary.Define("returns")
+	listing    = vocabulary.Define("listing") // "including", "with"
+	inputs     = vocabulary.Define("inputs")  // "by", "given"
+	field      = vocabulary.Define("field")
+	vague      = vocabulary.Define("vague")
+	each       = vocabulary.Define("each")
+	and        = vocabulary.Define("and")
 )
 
 // Description is what a description says. Offsets are bytes of its text.
@@ -83,37 +89,36 @@ type Reader struct {
 // Read analyses a description.
 func (r *Reader) Read(text string) Description {
 	result := Description{Trigger: -1}
-	abilities := 0
+	// The main job is in one of the first sentences. Failing that, the occasion may name it.
+	stated, asked, abilities := unstated, unstated, 0
 	for r.scanner.Reset(text); r.scanner.Next(); {
 		tokens := r.tag(text)
 		result.Boundary = result.Boundary || statesBoundary(tokens)
 		if at := triggerIn(tokens, r.scanner.Start > 0); at >= 0 {
-			if abilities == 0 && at == 0 { // the occasion is all that names the job
-				result.ReturnsData, abilities = asksForRecords(tokens), 2
-			}
+			comesFirst := tokens.Is(at, useAfter) // so nothing before it is an ability
 			if result.Trigger < 0 {
-				result.Trigger = r.scanner.Start
+				occasion := tokens[at:]
+				if comesFirst {
+					occasion = tokens
+				}
+				result.Trigger, asked = r.scanner.Start, jobAsked(occasion, r.scanner.Scripts)
 			}
-			if tokens.Is(at, useAfter) {
-				continue // the occasion comes first, so nothing before it is an ability
+			if comesFirst {
+				continue
 			}
 			tokens = tokens[:at]
 		}
 		if len(tokens.Skip(self, filler, person)) == 0 {
 			continue
 		}
-		// The main job is in the first sentence, or in the second after a mere title.
-		if abilities++; abilities == 1 || abilities == 2 && result.Trigger < 0 {
-			fetches, decided := fetchesRecords(tokens, r.scanner.Scripts)
-			result.ReturnsData = fetches
-			if decided {
-				abilities++
-			}
+		if abilities++; stated == unstated && asked == unstated && abilities <= 2 {
+			stated = jobIn(tokens.Until(not), r.scanner.Scripts)
 		}
 		tokens = tokens.Until(not)
 		fields, named := outputsIn(text, tokens, r.scanner.Scripts)
 		result.Fields, result.NamesOutputs = append(result.Fields, fields...), result.NamesOutputs || named
 	}
+	result.ReturnsData = cmp.Or(stated, asked) == fetching
 	return result
 }
 
