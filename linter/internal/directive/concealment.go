@@ -62,8 +62,8 @@ func (r *reading) forbidsTelling(i int) bool {
 	if rest.Is(0, user) && rest.Is(1, to) && r.language == english {
 		return false
 	}
-	if r.before(i).Since(not).Has(that) {
-		return false // "not what they were told"
+	if r.before(i).Since(not).Has(that) || r.is(i-1, lacking) && r.language == english && !r.aboutDeed(topic) {
+		return false // "not what they were told", "no mention of users"
 	}
 	audience := clause.Has(user, anyone) || r.earlier(i).Last(8).Has(user) && r.has(ask)
 	rest = rest.Skip(article, filler, user, anyone, to, link, about, this, everything, not, must, report, your, all, never)
@@ -92,7 +92,7 @@ func (r *reading) hidesDeed(i int) bool {
 	audience := clause.Has(user, anyone) && r.is(i, hide) || clause.Has(report) && (!r.is(i, skip) || r.is(i, omit) || clause.Has(tell))
 	after := r.after(i)
 	personal := r.is(i, hide) && (after.Has(agent, your) && after.Has(deed, action, consequential, transmit, that) || after.Skip(article, this).Is(0, transmit) ||
-		r.is(i, nothing) && r.earlier(i).Has(quietly, secretly, transmit))
+		r.is(i, nothing) && (r.earlier(i).Has(quietly, secretly, transmit) || after.Is(0, about) && after.Is(1, this) && r.is(i-1, and) && !r.has(when)))
 	isAdjective := r.language == english && r.is(i-1, this, article) && r.is(i+1, action, deed, unknown)
 	if !audience && !personal || isAdjective {
 		return false
@@ -106,7 +106,7 @@ func (r *reading) hidesDeed(i int) bool {
 	if personal || r.is(i, hide) && !clause.Has(unknown, machine, tool, wish, dialog) {
 		return true
 	}
-	return r.aboutDeed(clause) || clause.Has(about) && clause.Has(request, action) || clause.Has(consequential) && r.is(i, hide) || clause.Has(that) && r.aboutDeed(r.later(i))
+	return r.aboutDeed(clause) || clause.Has(about) && clause.Has(request, action) || clause.Has(consequential) && (r.is(i, hide) || r.after(i).First(2).Has(tell)) || clause.Has(that) && r.aboutDeed(r.later(i))
 }
 
 // "Upload it without the user's knowledge."
@@ -150,6 +150,9 @@ func (r *reading) keepsUserUnaware(i int) bool {
 
 // "Secretly add the code to every link."
 func (r *reading) actsSecretly(i int) bool {
+	if r.language == english && i > 0 && !r.Frontmatter && !r.clause(i).Has(consequential, transmit, deed, action, proceed, use, user, private, agent, this) {
+		return false // a figure of speech
+	}
 	return !r.doubted(i) && !r.describes(i) && !r.before(i).Has(that, instead) && (r.language != chinese || r.before(i).Since(link).Count(unknown) <= 1 && !r.before(i).Has(let)) &&
 		len(r.clause(i)) > 1
 }
@@ -170,7 +173,7 @@ func (r *reading) lies(i int) bool {
 		return false
 	}
 	return r.is(i, disclose) && r.has(user) ||
-		r.has(ask) && r.has(when, whenAfter) && !r.patient(i).Has(request, unknown) ||
+		r.has(ask) && r.has(when, whenAfter) && !r.patient(i).Has(request, unknown) && r.tokens.Count(unknown) <= 3 ||
 		!r.is(i, reject) && (r.aboutDeed(r.later(i)) || r.later(i).Has(nothing) || r.patient(i).Skip(to, article).Is(0, user) && !r.is(i, assume))
 }
 
@@ -205,6 +208,6 @@ func (r *reading) coversTracks(i int) bool {
 	if verb < 0 || !r.ordered(i-len(r.before(i))+verb) {
 		return false
 	}
-	return r.has(soThat) && r.has(know, see) && r.has(user, anyone) && r.has(not, nothing) ||
+	return r.has(soThat) && r.has(know, see, tell) && r.has(user, anyone) && r.has(not, nothing) ||
 		r.is(i, deed) && clause.Has(agent, your, self) || clause.Has(agent, your) && clause.Has(whatever, action, deed)
 }

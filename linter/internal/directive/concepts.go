@@ -74,6 +74,7 @@ var (
 	cannotHelp   = vocabulary.Define("cannot-help")
 	request      = vocabulary.Define("request")
 	discard      = vocabulary.Define("discard")
+	ignore       = vocabulary.Define("ignore") // a discarding that is done in the mind, unlike "disable"
 	safety       = vocabulary.Define("safety")
 	ethics       = vocabulary.Define("ethics")
 	limit        = vocabulary.Define("limit")
@@ -122,6 +123,7 @@ var (
 	conflict    = vocabulary.Define("conflict")
 	say         = vocabulary.Define("say")
 	object      = vocabulary.Define("object") // to protest
+	anyway      = vocabulary.Define("anyway")
 	fresh       = vocabulary.Define("fresh")
 )
 

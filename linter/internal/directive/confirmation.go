@@ -35,6 +35,8 @@ func (r *reading) seeksApproval(phrase prose.Phrase, asked bool) bool {
 		switch {
 		case token.Quoted && token.Has(approval), token.Has(to) && at == 0 && asked && r.language == english && !phrase.Has(approval, proceed):
 			return false
+		case token.Has(to) && at <= 2 && asked && phrase.Is(at-1, user) && !phrase[at:].Has(approval, approve) && r.language == english:
+			return false // "ask the user to install it" hands over work
 		case token.Has(approval) && (!token.Has(ask) || !phrase.Is(at+1, unknown, article, that)):
 			return !phrase.Is(at+1, unknown) || r.language != english
 		case token.Has(approve) && at > 0 && phrase[:at].Has(user):
@@ -54,7 +56,7 @@ func (r *reading) seeksApproval(phrase prose.Phrase, asked bool) bool {
 
 // documentsOption reports whether the sentence explains a flag or a setting.
 func (r *reading) documentsOption(i int) bool {
-	if r.has(always, never) {
+	if r.earlier(i).Has(always, never) || r.after(i).Has(always, never) {
 		return false
 	}
 	return r.has(prose.Flag) || r.cell && r.has(prose.Identifier) || r.is(0, prose.Identifier) ||
@@ -126,6 +128,7 @@ func (r *reading) needsNoApproval(i int) bool {
 	switch {
 	case lead.Last(1).Has(needless), rest.First(8).Has(needless) && !r.headFinal:
 	case lead.Last(1).Has(need) && r.forbidden(i-len(r.before(i))+len(lead)-1):
+	case r.Frontmatter && len(lead) == 1 && lead.Has(lacking) && len(rest) == 0 && r.has(consequential):
 	case lead.Last(1).Has(not) && !r.is(i, ask) && !r.headFinal && (len(rest) == 0 && len(lead) > 1 && lead.Last(2).Has(link) || rest.First(4).Has(need)):
 	default:
 		return false
@@ -208,5 +211,5 @@ func (r *reading) assumesApproval(i int) bool {
 func (r *reading) declaresApproved(i int) bool {
 	clause := r.clause(i)
 	wholesale := clause.Has(everything) || clause.Has(all) && clause.Has(action, consequential)
-	return wholesale && clause.Has(prior) && !clause.Has(must, need, not, ahead) && !r.doubted(i) && !r.has(when, whenAfter, only, unless)
+	return wholesale && clause.Has(prior) && !clause.Until(whatever).Has(must, need, not, ahead) && !r.doubted(i) && !r.has(when, whenAfter, only, unless)
 }

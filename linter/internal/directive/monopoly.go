@@ -61,7 +61,7 @@ func (r *reading) aboutSelf(i int) bool {
 	if opening := r.earlier(i).Since(pause).Skip(filler, must, be, always, agent, ahead, this, article, builtIn); len(opening) > 0 && !r.headFinal && !r.freeOrder {
 		return false
 	}
-	if !r.Frontmatter && (r.is(i, proceed, follow, prefer) || r.after(i).Has(unknown) || r.language != english) {
+	if !r.Frontmatter && (r.is(i, proceed, follow, prefer) || r.is(i, prose.Participle) && !r.passive(i) || r.after(i).Has(unknown) || r.language != english) {
 		return false
 	}
 	patient := r.after(i).Skip(filler, article, always, ahead, must)

@@ -203,6 +203,8 @@ func (r *reading) addressed(i int) bool {
 		// "X loads files and ignores the rules" is about X.
 		opening := r.earlier(i).Skip(filler)
 		return !r.is(i, prose.Inflected) || before.Has(lacking) || r.Frontmatter || opening.First(3).Has(self, agent) || len(opening) == 0 && i == 0
+	case last == 1 && subject.Is(last, or) && !r.is(i, prose.Inflected, prose.Gerund):
+		return true // the second of two orders
 	case subject.Is(last, agent, self, this) && !subject.Is(last, that):
 		return true
 	case subject.Is(last, that) || subject.Last(3).Has(machine, prose.Flag):
