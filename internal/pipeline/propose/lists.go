@@ -64,7 +64,8 @@ func listsIn(document *jsonv.Value, params []recipe.Param) []*recordList {
 		}
 	}
 	walk(document, nil, recipe.Path{Root: recipe.RootHere}, 0)
-	return lists
+	// An array of nulls has no rows.
+	return slices.DeleteFunc(lists, func(list *recordList) bool { return len(list.rows) == 0 })
 }
 
 // leavesOf lists the values of a row. With around, it adds those outside the row that belong to it.

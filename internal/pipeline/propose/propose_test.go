@@ -156,3 +156,26 @@ func TestAWriteIsNeverACandidate(t *testing.T) {
 		t.Errorf("got %d candidates, %v", len(candidates), err)
 	}
 }
+
+func FuzzEveryShapeOfADocumentHasFields(f *testing.F) {
+	for _, body := range []string{
+		`{"l":[null,null],"m":[{"t":"Alpha"}]}`, `[[],[null],{}]`, `{"a":{"1":null,"2":null,"3":null}}`, `"Alpha"`,
+		`{"cols":["t","n"],"rows":[["Alpha",7],["Bravo",null]]}`, `{"Alpha":{"n":7},"Bravo":{"n":8},"Delta":{}}`,
+		`{"u":[{"id":7,"n":"Ann"}],"l":[{"t":"Alpha","u_id":7,"h":[{"key":"a","value":7}]}]}`,
+	} {
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		document, err := jsonv.Parse([]byte(body))
+		if err != nil {
+			return
+		}
+		for _, given := range [][]lab.Example{nil, examples("title=Alpha"), examples("title=Alpha", "count=7")} {
+			for _, found := range newSeeker(given, []recipe.Param{{Name: "q", Example: "a"}}, "Alpha 7 Bravo").shapes(document) {
+				if len(found.fields) == 0 || found.rows == 0 {
+					t.Errorf("%s has %d fields and %d rows", found.records, len(found.fields), found.rows)
+				}
+			}
+		}
+	})
+}
