@@ -65,7 +65,7 @@ func runLint(cmd *cobra.Command, paths []string, options lintOptions) error {
 		options.Config = linter.FindConfig(paths)
 	}
 	// Nearly all memory is garbage once its skill is checked, so the default collects far too often.
-	defer debug.SetGCPercent(debug.SetGCPercent(600))
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(150 << 20))
 	result, err := linter.Lint(cmd.Context(), paths, options.Options)
 	if err != nil {

@@ -13,7 +13,7 @@ const script = (name, ...args) => run("node", fileURLToPath(new URL(name, import
 /** @type {(name: string, query: string) => () => string} */
 const skill = (name, query) => () => run("node", `${skills}/${name}/scripts/run.mjs`, "--query", query);
 /** @type {(...args: string[]) => string} */
-const agentBrowser = (...args) => run("agent-browser", "--executable-path", browser, ...args);
+const agentBrowser = (...args) => run("agent-browser", ...args);
 
 const searchInPage = `(async () => {
   const items = [];
@@ -37,7 +37,7 @@ const races = [
     what: "API skill against agent-browser, cold",
     most: 0.25,
     ours: skill("api", "compass"),
-    theirs: () => (agentBrowser("open", `${site}/shop`), agentBrowser("eval", searchInPage)),
+    theirs: () => (agentBrowser("--executable-path", browser, "open", `${site}/shop`), agentBrowser("eval", searchInPage)),
     // Its daemon needs a moment to go, and the next start is cold only then.
     after: () => (agentBrowser("close"), run("sleep", "0.5")),
   },
