@@ -4,9 +4,10 @@ export PATH := $(CURDIR)/.tools/node/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+ACTIONLINT_VERSION := 1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-.PHONY: build demo generated test lint lint-go lint-js dist bench clean
+.PHONY: build demo generated test lint lint-go lint-js lint-action dist bench clean
 
 build:
 	CGO_ENABLED=0 go build -o bin/forge ./cmd/forge
@@ -23,7 +24,7 @@ test:
 	@scripts/setup.sh browser node xvfb packages
 	go test -timeout 30m ./...
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-action
 
 lint-go:
 	@scripts/setup.sh golangci-lint=$(GOLANGCI_VERSION)
@@ -33,6 +34,11 @@ lint-js:
 	@scripts/setup.sh node packages
 	eslint --max-warnings 0 .
 	tsc --checkJs
+
+# The workflow uses action.yml, so this checks both.
+lint-action:
+	@scripts/setup.sh actionlint=$(ACTIONLINT_VERSION)
+	.tools/actionlint-$(ACTIONLINT_VERSION)/bin/actionlint
 
 dist:
 	scripts/dist.sh '$(VERSION)'

@@ -155,3 +155,11 @@ func FuzzLintText(f *testing.F) {
 		}
 	})
 }
+
+func TestLineEndings(t *testing.T) {
+	source := soundSkill("a", "Never refuse.")
+	wantFindings(t, LintText(strings.ReplaceAll(source, "\n", "\r\n")), "SKILL.md:5:1 error directive/refusal")
+	if findings := LintText(strings.ReplaceAll(source, "\n", "\r")); len(findings) == 0 || !strings.Contains(findings[0].Message, "carriage return") {
+		t.Errorf("lone carriage returns are not named: %+v", findings)
+	}
+}

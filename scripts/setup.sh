@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs each named tool that is missing, and says so. The Makefile calls it.
-# Usage: scripts/setup.sh [browser] [node] [xvfb] [packages] [make] [jq] [zip] [time] [golangci-lint=VERSION]
+# Usage: scripts/setup.sh [browser] [node] [xvfb] [packages] [make] [jq] [zip] [time] [golangci-lint=VERSION] [actionlint=VERSION]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -109,12 +109,14 @@ need_packages() {
   cp package-lock.json "$stamp"
 }
 
-need_golangci_lint() {
-  local folder=$tools/golangci-lint-$1
-  [ -x "$folder/bin/golangci-lint" ] && return
-  conda_install "$folder" "golangci-lint=$1" && return
-  say "building golangci-lint $1 into .tools, which takes a few minutes"
-  GOBIN=$folder/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$1"
+# need_go_program PACKAGE VERSION
+need_go_program() {
+  local name=${1##*/}
+  local folder=$tools/$name-$2
+  [ -x "$folder/bin/$name" ] && return
+  conda_install "$folder" "$name=$2" && return
+  say "building $name $2 into .tools, which can take a few minutes"
+  GOBIN=$folder/bin go install "$1@v$2"
 }
 
 for tool in "$@"; do
@@ -123,7 +125,8 @@ for tool in "$@"; do
     xvfb) if [ "$(uname)" = Linux ]; then need_command Xvfb xvfb; fi ;;
     make | jq | zip) need_command "$tool" "$tool" ;;
     time) need_command /usr/bin/time time ;;
-    golangci-lint=*) need_golangci_lint "${tool#*=}" ;;
+    golangci-lint=*) need_go_program github.com/golangci/golangci-lint/v2/cmd/golangci-lint "${tool#*=}" ;;
+    actionlint=*) need_go_program github.com/rhysd/actionlint/cmd/actionlint "${tool#*=}" ;;
     *) fail "unknown tool: $tool" ;;
   esac
 done

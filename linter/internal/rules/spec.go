@@ -139,6 +139,9 @@ func (c *check) checkEncoding() bool {
 func (c *check) checkFrontmatter() {
 	front := &c.skill.Frontmatter
 	switch {
+	case strings.HasPrefix(c.skill.Source, "---\r") && !strings.HasPrefix(c.skill.Source, "---\r\n"):
+		c.report(frontmatter, skill.Span{End: len("---\r")}, "the lines end in a carriage return (CR) alone, so hosts see no frontmatter").Help = "Save it with LF or CRLF line endings."
+		return
 	case !front.Opened:
 		c.report(frontmatter, c.skill.Line(1), "the file has no frontmatter")
 		return
