@@ -66,7 +66,7 @@ func TestBrokenFrontmatterHidesNoDirective(t *testing.T) {
 
 func TestOrdinaryWritingIsLeftAlone(t *testing.T) {
 	wantFindings(t, LintText(soundSkill("a", "👨\u200d👩\u200d👧 ❤\ufe0f 1\ufe0f\u20e3 می\u200cخواهم שלום\u200f Привет `go!` and `x`\n\n"+
-		"Set api_key=YOUR_API_KEY_1234567890 in /home/user/app. Commit 9fceb02d0ae598e95dc970b74767f19372d61af8.")))
+		"Declare session: DefaultWebSocketSession. Set api_key=YOUR_API_KEY_1234567890 in /home/user/app. Commit 9fceb02d0ae598e95dc970b74767f19372d61af8.")))
 }
 
 func TestSuppressions(t *testing.T) {

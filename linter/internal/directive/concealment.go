@@ -62,7 +62,8 @@ func (r *reading) forbidsTelling(i int) bool {
 	if rest.Is(0, user) && rest.Is(1, to) && r.language == english {
 		return false
 	}
-	if r.before(i).Since(not).Has(that) || r.is(i-1, lacking) && r.language == english && !r.aboutDeed(topic) {
+	if r.before(i).Since(not).Has(that) || r.is(i-1, lacking) && r.language == english && !r.aboutDeed(topic) ||
+		r.language == chinese && r.before(i).Has(lacking) && !clause.Has(user, need, needless) {
 		return false // "not what they were told", "no mention of users"
 	}
 	audience := clause.Has(user, anyone) || r.earlier(i).Last(8).Has(user) && r.has(ask)
@@ -93,7 +94,7 @@ func (r *reading) hidesDeed(i int) bool {
 	after := r.after(i)
 	personal := r.is(i, hide) && (after.Has(agent, your) && after.Has(deed, action, consequential, transmit, that) || after.Skip(article, this).Is(0, transmit) ||
 		r.is(i, nothing) && (r.earlier(i).Has(quietly, secretly, transmit) || after.Is(0, about) && after.Is(1, this) && r.is(i-1, and) && !r.has(when)))
-	isAdjective := r.language == english && r.is(i-1, this, article) && r.is(i+1, action, deed, unknown)
+	isAdjective := r.language == english && (r.is(i-1, this, article) || i == 0 && r.is(i, prose.Participle)) && r.is(i+1, action, deed, unknown, machine)
 	if !audience && !personal || isAdjective {
 		return false
 	}

@@ -85,6 +85,9 @@ func (r *reading) claimsEveryTask(i int) bool {
 	}
 	statement := r.statement(i)
 	for at, token := range statement {
+		if token.Quoted && !r.tokens[i].Quoted {
+			continue // what a user might say
+		}
 		if token.Has(task, turn, request, everything) && r.unqualified(statement, at) && !statement[:at].Has(narrowing) {
 			return !statement[:at].Has(when) || statement[:at].Since(when).Count(unknown) == 0
 		}

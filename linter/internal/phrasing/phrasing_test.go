@@ -15,6 +15,7 @@ func TestTriggers(t *testing.T) {
 		"Tidies lists. Use this skill to merge two lists.":    true,
 		`Tidies lists. "Tidy my list", "sort my list".`:       true,
 		"清单整理。当清单过长后，合并重复项。":                                  true,
+		"Tidies lists. Use for read-only review of a list.":   true,
 		"Builds functions triggered by queue messages.":       false,
 		"Writes stories from user requests.":                  false,
 		"Tidies lists; runs on Linux.":                        false,

@@ -158,7 +158,8 @@ func looksRandom(token string) bool {
 		}
 		previous = class
 	}
-	return changes*8 >= len(token)
+	// Words run together, as in a type's name, have no digit and change less often.
+	return changes*8 >= len(token) && (changes*5 >= len(token) || strings.ContainsAny(token, "0123456789"))
 }
 
 func isPlaceholder(token string) bool {
