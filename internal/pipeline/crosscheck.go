@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillforge/internal/pipeline/jsonv"
 	"skillforge/internal/pipeline/propose"
@@ -47,13 +48,16 @@ func (s *Search) agreesWithPage(ctx context.Context, c *propose.Candidate) (bool
 		return true, nil
 	}
 
-	matched, differing := 0, map[string]int{}
+	matched, passedBy, differing := 0, 0, map[string]int{}
 	for _, row := range shown {
 		fits := func(record *jsonv.Value, name string) bool {
 			return row.Get(name).IsBlank() || propose.NewExample(row.Get(name).Text).Fit(record.Get(name)) > 0
 		}
 		same := slices.DeleteFunc(slices.Clone(records), func(record *jsonv.Value) bool { return row.Get(key).IsBlank() || !fits(record, key) })
 		if len(same) == 0 {
+			if name := row.Get(key); !name.IsBlank() && len(name.Text) > 3 && strings.Contains(c.Response.Body, name.Text) {
+				passedBy++
+			}
 			continue
 		}
 		matched++
@@ -65,6 +69,10 @@ func (s *Search) agreesWithPage(ctx context.Context, c *propose.Candidate) (bool
 	}
 	if matched < 2 || matched*4 < len(shown) {
 		c.Doubts = append(c.Doubts, "Few of the records beside the example on the page are in this source. Check that it is the list you mean.")
+		return false, nil
+	}
+	if passedBy >= 2 && len(records) < len(shown) {
+		c.Doubts = append(c.Doubts, "The page shows records that stand elsewhere in this response, as in a tree or in groups. They are left out.")
 		return false, nil
 	}
 	c.Reasons = append(c.Reasons, fmt.Sprintf("has %d of %d records checked on the page", matched, len(shown)))

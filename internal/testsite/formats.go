@@ -26,6 +26,10 @@ func formatCases() []Case {
 		spans.searchCase("columnar", "api", routes{"POST /api/ds/query": visit.columnar}),
 		jobs.searchCase("key-value-arrays", "api", routes{"GET /api/items": func(v visit) { v.list(sitekit.Map(v.found(), tagged)) }}),
 		jobs.searchCase("keyed-list", "api", routes{"GET /api/tasks": visit.keyedList}),
+		bugs.searchCase("records-in-two-lists", "dom", routes{"GET /api/board": func(v visit) {
+			found := v.found()
+			v.json(row{"pinned": found[:len(found)/2], "others": found[len(found)/2:]})
+		}}),
 		topics.searchCase("highlighted-api", "api", routes{"GET /api/items": visit.highlightedHits}),
 		packages.serve(
 			packages.addressTask("keys-are-data", "api", "/package/{name}", packages.by("name"), "@acme/heron-cli1", "otter-core0", "@acme/lynx-core5", "lynx-theme2"),

@@ -199,5 +199,5 @@ func (t Table) doubt(o option, options []option, had []Pair) string {
 
 // Place says where a field is read from.
 func Place(f recipe.Field) string {
-	return cmp.Or(f.Path, strings.TrimSpace(f.Column+f.Label+" "+f.CSS), "the record itself")
+	return cmp.Or(f.Path, strings.TrimSpace(f.Above+f.Column+f.Label+" "+f.CSS), "the record itself")
 }

@@ -158,6 +158,8 @@ func (r *Recording) traceInto(c *Candidate, brief Brief) {
 		(edit(requestOf(c.Entry.Request)).graphQL() != "" || strings.Contains(c.Entry.Request.URL, "graphql")) {
 		a.Decode.Format = "graphql"
 	}
+	// A request for a list of one looks a record up.
+	a.Single = a.Single || c.Rows == 1 && len(a.Params) > 0 && PageSize(a) == 1
 	for _, param := range a.Params {
 		if Carries(a, param.Name) {
 			c.points += 30
@@ -216,6 +218,9 @@ func (r *Recording) Markup(ctx context.Context, l *lab.Lab, brief Brief) ([]*Can
 			c.Reasons = []string{fmt.Sprintf("has %d of %s in %s", layout.Rows, layout.Records, map[bool]string{true: "the rendered page", false: "the served page"}[entry == nil])}
 			if layout.Single {
 				c.Reasons[0] = "holds every example in " + strings.SplitAfter(c.Reasons[0], " in ")[1]
+				if question.Expect == "list" {
+					c.Doubts = append(c.Doubts, "The goal asks for a list, but no other record is like the example, so the skill gives one record. Try fewer fields, or another record.")
+				}
 			}
 			if entry == nil {
 				rendered = append(rendered, c)

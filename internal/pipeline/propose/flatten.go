@@ -121,6 +121,9 @@ func (f *flattener) toItem(list *jsonv.Value, i int, label *recipe.Step, at leaf
 		cost := 4 + score(item.Kind == jsonv.Object, 4+score(i > 0, 12)) + score(label != nil, 10)
 		ways = append(ways, at.then(recipe.Step{Kind: recipe.StepIndex, Index: i}, cost, false))
 	}
+	if i > 0 && i == len(list.Items)-1 && item.Kind == jsonv.Object && label == nil {
+		ways = append(ways, at.then(recipe.Step{Kind: recipe.StepIndex, Index: -1}, 14, false))
+	}
 	if f.among > 1 && len(list.Items) == f.among && i == f.place {
 		ways = append(ways, at.then(recipe.Step{Kind: recipe.StepRef, Ref: &recipe.Path{Root: recipe.RootKey}}, 2, true))
 	}

@@ -48,7 +48,8 @@ func listsIn(document *jsonv.Value, params []recipe.Param) []*recordList {
 					list.rows = append(list.rows, row{item, parent, key, i, len(v.Items)})
 				}
 				walk(item, item, each, depth+1)
-				if !isKeyed && depth == 0 && len(v.Items) > 1 && len(v.Items) <= 12 {
+				isColumn := item.Kind == jsonv.Array && len(item.Items) > 1 && item.Items[0].IsScalar()
+				if !isKeyed && (depth == 0 || isColumn) && len(v.Items) > 1 && len(v.Items) <= 12 {
 					walk(item, parent, path.Then(recipe.Step{Kind: recipe.StepIndex, Index: i}), depth+1)
 				}
 			}

@@ -86,8 +86,10 @@ func (e *Example) Fit(v *jsonv.Value) int {
 	opening := strings.TrimRight(e.folded, ". …")
 	plain := fold(withoutTags(blockTags.ReplaceAllString(value, " ")))
 	at := indexOfWords(plain, opening)
+	// A heading may stand before an article's opening.
+	opens := at == 0 || at > 0 && at < 200 && (at+len(opening) < len(plain) && plain[at-1] == ' ' || strings.ContainsAny(v.Text, "<\n"))
 	switch {
-	case at >= 0 && at < 200 && utf8.RuneCountInString(opening) >= 20 || at == 0 && opening != e.folded && len(opening) >= 6:
+	case opens && utf8.RuneCountInString(opening) >= 20 || at == 0 && opening != e.folded && len(opening) >= 6:
 		return fitOpening
 	case at >= 0 && len(opening) >= 4 && len(plain) <= len(opening)*5:
 		return fitInside

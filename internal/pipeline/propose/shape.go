@@ -154,7 +154,7 @@ func (s *seeker) listShape(list *recordList, document *jsonv.Value) (shape, bool
 			own[k].points += s.support(own[k].path.String(), others)
 		}
 		slices.SortStableFunc(own, func(a, b pick) int { return b.points - a.points })
-		chosen := own[0]
+		chosen := wholeIfPlural(s.examples[i].Name, own[0], others)
 		path := chosen.path.String()
 		values := []*jsonv.Value{chosen.value}
 		for _, other := range others {
@@ -176,6 +176,25 @@ func (s *seeker) listShape(list *recordList, document *jsonv.Value) (shape, bool
 	}
 	found.fit /= len(picks)
 	return found, true
+}
+
+// wholeIfPlural takes a list in place of its only member, where a field such as "tags" has several in other records.
+func wholeIfPlural(name string, chosen pick, others []judgedRow) pick {
+	steps := chosen.path.Steps
+	if len(steps) == 0 || steps[len(steps)-1] != (recipe.Step{Kind: recipe.StepIndex}) || !strings.HasSuffix(name, "s") || strings.HasSuffix(name, "us") {
+		return chosen
+	}
+	whole := recipe.Path{Root: chosen.path.Root, Steps: steps[:len(steps)-1]}
+	sizes := map[int]bool{}
+	for _, other := range others {
+		if list := other.values[whole.String()]; list != nil {
+			sizes[len(list.Items)] = true
+		}
+	}
+	if delete(sizes, 1); len(sizes) > 0 && whole.LastKey() != "" && shareWord(whole.LastKey(), name) {
+		chosen.path, chosen.value = whole, &jsonv.Value{Kind: jsonv.Array, Items: []*jsonv.Value{chosen.value}}
+	}
+	return chosen
 }
 
 // judgedRow is another record: its values by path, and the stretch of the page's text around it.

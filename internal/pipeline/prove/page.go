@@ -60,6 +60,7 @@ func (x *experiment) turnPage(args map[string]string, records string, found func
 	if !x.keep(err) {
 		return false
 	}
+	x.sawPager = x.sawPager || slices.ContainsFunc(controls, func(c lab.NextControl) bool { return c.Sure })
 	ways := []*lab.NextControl{}
 	for i := range controls[:min(len(controls), 3)] {
 		ways = append(ways, &controls[i])

@@ -351,8 +351,10 @@ func (x *experiment) leaveUnproved(widest probe) {
 		paging.Kind = "scroll"
 	case !x.Action.Visits() && propose.PageSize(x.Action) >= rows:
 		paging.Size = propose.PageSize(x.Action)
-	case slices.Contains(usualPageSizes, rows) && (widest.first != x.first || x.Offline):
+	case slices.Contains(usualPageSizes, rows) && (widest.first != x.first || x.Offline || x.sawPager):
 		paging.Size = rows
+	case slices.Contains(usualPageSizes, rows):
+		x.doubt("The list has exactly %d records and no way to a next page was found. Check that it has no more.", rows)
 	}
 	x.Action.Pagination = paging
 	x.Evidence.Pagination = []string{fmt.Sprintf("no second page was found, with up to %d records on the first", rows)}

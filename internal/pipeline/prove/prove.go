@@ -88,6 +88,8 @@ type experiment struct {
 	empty *lab.Response
 	// wide are arguments that give more records than the example's, where some were found.
 	wide map[string]string
+	// sawPager means that the page has a control that speaks of a next page.
+	sawPager bool
 }
 
 // Prove runs the experiments on a candidate.

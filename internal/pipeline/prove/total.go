@@ -3,6 +3,7 @@ package prove
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"skillforge/internal/pipeline/lab"
 	"skillforge/internal/pipeline/recipe"
@@ -20,7 +21,8 @@ func (x *experiment) findTotal(p probe, all *lab.Result) {
 		}
 		stated, err := x.Lab.Totals(x.ctx, p.first.First(), x.Action.Records, count)
 		for _, total := range stated {
-			if x.keep(err) && isWhole {
+			// Beside what may be one full page, a bare number is as likely to be the page size.
+			if x.keep(err) && isWhole && (total.Worded || x.Action.Pagination.Seen == 0 || !slices.Contains(usualPageSizes, count)) {
 				locators, isNamed = append(locators, total.Locator), append(isNamed, total.Worded && len(all.Sizes) > 1)
 			}
 		}

@@ -188,6 +188,7 @@ type Decode struct {
 type Locator struct {
 	Path      string `yaml:"path,omitempty" json:"path,omitempty" validate:"omitempty,path"`
 	Header    string `yaml:"header,omitempty" json:"header,omitempty"`
+	Above     string `yaml:"above,omitempty" json:"above,omitempty"`
 	Sibling   int    `yaml:"sibling,omitempty" json:"sibling,omitempty" validate:"min=0,max=9"`
 	Column    string `yaml:"column,omitempty" json:"column,omitempty"`
 	Label     string `yaml:"label,omitempty" json:"label,omitempty"`
@@ -195,6 +196,8 @@ type Locator struct {
 	Attribute string `yaml:"attribute,omitempty" json:"attribute,omitempty"`
 	Own       bool   `yaml:"own_text,omitempty" json:"own,omitempty"`
 	Pattern   string `yaml:"pattern,omitempty" json:"pattern,omitempty"`
+	// AnyLine tries Pattern on each line of each match of CSS.
+	AnyLine bool `yaml:"any_line,omitempty" json:"anyLine,omitempty" validate:"excluded_without=Pattern,excluded_without=CSS"`
 }
 
 // Field is one value of each record.

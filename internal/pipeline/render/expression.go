@@ -213,6 +213,10 @@ func (c compiler) test(step recipe.Step, here string) string {
 	if step.Ref == nil && (!strings.HasPrefix(right, `"`) || strings.Trim(step.Text, "-0123456789.") == "" || step.Text == "true") {
 		left = "String(" + left + ")"
 	}
+	if step.Ref != nil && strings.Contains(right, "relationships") && strings.HasSuffix(step.Ref.String(), ".data.id") {
+		// In JSON:API an id is unique only within its type.
+		right += " && member.type === " + strings.TrimSuffix(right, "id") + "type"
+	}
 	return "(member) => " + left + " === " + right
 }
 
@@ -236,10 +240,13 @@ func (c compiler) steps(text string) string {
 }
 
 // element writes the element that a locator finds from scope.
-func element(l recipe.Locator, scope string) string {
+func (c compiler) element(l recipe.Locator, scope string) string {
 	code, dot := scope, "."
-	for range l.Sibling {
-		code, dot = code+dot+"nextElementSibling", "?."
+	if l.Above != "" {
+		code, dot = fmt.Sprintf("kit.above(%s, %s)", code, quote(l.Above)), "?."
+	}
+	if l.Sibling > 0 {
+		code, dot = fmt.Sprintf("kit.sibling(%s, %d, %s)", code, l.Sibling, quote(c.Records)), "?."
 	}
 	switch {
 	case l.Column != "":
@@ -261,12 +268,16 @@ func (c compiler) locate(l recipe.Locator, scope string) string {
 		code = access("response.headers", strings.ToLower(l.Header), false)
 	case l.Path != "":
 		code = c.path(l.Path, scope)
+	case l.AnyLine:
+		holder := l
+		holder.CSS = ""
+		return fmt.Sprintf("kit.anyLine(%s, %s, %s)?.value", c.element(holder, scope), quote(l.CSS), quote(l.Pattern))
 	case l.Attribute != "":
-		code = fmt.Sprintf("kit.attribute(%s, %s)", element(l, scope), quote(l.Attribute))
+		code = fmt.Sprintf("kit.attribute(%s, %s)", c.element(l, scope), quote(l.Attribute))
 	case l.Own:
-		code = "kit.ownText(" + element(l, scope) + ")"
+		code = "kit.ownText(" + c.element(l, scope) + ")"
 	default:
-		code = "kit.text(" + element(l, scope) + ")"
+		code = "kit.text(" + c.element(l, scope) + ")"
 	}
 	if l.Pattern != "" {
 		code = fmt.Sprintf("kit.part(%s, %s)", code, quote(l.Pattern))
@@ -278,7 +289,7 @@ func (c compiler) field(f recipe.Field) string {
 	code := c.locate(f.Locator, "row")
 	switch {
 	case f.As == "markdown" && c.Source == recipe.DOM:
-		return "kit.markdown(" + element(f.Locator, "row") + ")"
+		return "kit.markdown(" + c.element(f.Locator, "row") + ")"
 	case f.As == "markdown":
 		return "kit.htmlToMarkdown(" + code + ", response.url)"
 	case f.As == "number":

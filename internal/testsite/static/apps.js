@@ -63,6 +63,7 @@ const apps = {
   "token-from-page": () => list(items((q) => ({ q, nonce: find("#nonce").getAttribute("value") }))),
 
   "unfiltered-twin": () => list(async (q, page) => (await Promise.all([items()(q, page), get("/api/overview")]))[0]),
+  "records-in-two-lists": () => list(async (q) => ({ rows: Object.values(await get("/api/board", { q })).flat() })),
   polling() {
     setInterval(() => get("/api/latest"), 300);
     return list(items());

@@ -64,22 +64,25 @@ function bodyAround(paragraph) {
 }
 
 /**
- * @param {string} example
- * @param {import("./sightings.mjs").Sighting[]} sightings
+ * @param {{name: string, value: string, seen: import("./sightings.mjs").Sighting[]}} example
  * @param {Element[]} others Where the other examples stand.
  * @returns {{element: Element, length: number} | undefined}
  */
-export function articleOpenedBy(example, sightings, others) {
-  const value = tidy(example);
-  if (value.split(" ").length < 4 && !/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Thai}].{7}/u.test(value))
-    return undefined;
-  for (const { element, attribute } of sightings) {
+export function articleOpenedBy({ name, value: written, seen }, others) {
+  const value = tidy(written);
+  // An article may open with its own title.
+  if (seen.some(({ element, partly, attribute }) => !partly && !attribute && element.closest("h1"))) return undefined;
+  // Any words from it stand for the article, if the field's name asks for one and they stand nowhere by themselves.
+  const isExcerpt = /(?:^|_)(?:body|content|text|article|markdown)$/.test(name) && seen.every(({ partly }) => partly);
+  const isLong = value.split(" ").length >= 4 || /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Thai}].{7}/u.test(value);
+  if (!isLong && !isExcerpt) return undefined;
+  for (const { element, attribute } of seen) {
     const paragraph = element.closest("p, div, section, td, article");
     if (
       attribute ||
       !paragraph ||
       element.closest("h1, h2, h3, h4, li, nav, aside") ||
-      !text(paragraph)?.startsWith(value)
+      !(isExcerpt || text(paragraph)?.startsWith(value))
     )
       continue;
     const body = bodyAround(paragraph);
@@ -98,7 +101,7 @@ export function articleOpenedBy(example, sightings, others) {
       isWhole &&
       (others.some((other) => body.contains(other) && follows(other)) ||
         !blocks.some((block) => follows(block) && block.matches("p, pre, h2, h3, ul, ol")));
-    if (earlier.length > 0) continue;
+    if (earlier.length > 0 && !isExcerpt) continue;
     if (!isField) {
       const holder =
         blocks.some(follows) || !others.some((other) => body.contains(other) && follows(other)) ? body : paragraph;

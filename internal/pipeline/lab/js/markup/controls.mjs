@@ -23,7 +23,7 @@ const pagingName =
 function namesAround(element) {
   const named = [element, element.parentElement, ...[...element.querySelectorAll("*")].slice(0, 4)];
   const names = named.flatMap((one) =>
-    ["class", "id", "aria-label", "title", "data-testid", "data-icon", "name", "alt", "href", "xlink:href"].map(
+    ["class", "id", "aria-label", "title", "data-testid", "data-icon", "name", "alt", "src", "href", "xlink:href"].map(
       (name) => (name === "href" && one?.localName === "a" ? "" : one?.getAttribute(name)),
     ),
   );
@@ -68,6 +68,7 @@ function judge(element, here, rows) {
   if (element.localName === "option") return 0;
   const saysForward = forward.test(caption);
   if (backward.test(caption) && !saysForward) return 0;
+  if (saysForward && /\b(?:month|year|week|day|slide|image|photo|step)\b/i.test(caption)) return 0;
   if (saysForward) return /\bmore\b/i.test(caption) && !/load|show/i.test(caption) ? 65 : 90;
   if (
     /\b(?:prev(?:ious)?|first|last|left|double|chevrons|angles|end|carousel|slide[r]?|month|year|zoom)\b/i.test(names)

@@ -1,6 +1,9 @@
 // How to find one field inside a record, judged on the records beside it.
 import {
+  above,
   afterLabel,
+  anyLine,
+  lines,
   attribute,
   cell,
   headings,
@@ -16,7 +19,7 @@ import { wordsOf } from "./selectors.mjs";
 
 /**
  * @typedef {import("./sightings.mjs").Sighting} Sighting
- * @typedef {{sibling?: number, column?: string, label?: string, css?: string, attribute?: string, own?: boolean, pattern?: string}} Locator
+ * @typedef {{above?: string, sibling?: number, column?: string, label?: string, css?: string, attribute?: string, own?: boolean, pattern?: string, anyLine?: boolean}} Locator
  * @typedef {{locator: Locator, cost: number, node: Node}} Route
  *
  * @typedef {object} Context
@@ -45,8 +48,9 @@ export function siblingOf(row, count = 0) {
  * @param {Locator} locator
  * @returns {any}
  */
-function nodeAt(row, { sibling, column, label, css }) {
-  const start = siblingOf(row, sibling);
+function nodeAt(row, { above: heading, sibling, column, label, css = "", pattern = "", anyLine: byLine }) {
+  const start = heading ? above(row, heading) : siblingOf(row, sibling);
+  if (byLine) return anyLine(start, css, pattern)?.element;
   const holder = start && column ? cell(start, column) : label ? labelled(start, label) : start;
   return (css ? holder?.querySelector?.(css) : holder) ?? undefined;
 }
@@ -56,6 +60,7 @@ function nodeAt(row, { sibling, column, label, css }) {
  * @param {Locator} locator
  */
 function valueAt(row, locator) {
+  if (locator.anyLine) return anyLine(siblingOf(row, locator.sibling), locator.css ?? "", locator.pattern ?? "")?.value;
   const node = nodeAt(row, locator);
   const whole = locator.attribute ? attribute(node, locator.attribute) : locator.own ? ownText(node) : text(node);
   return locator.pattern ? part(whole, locator.pattern) : whole;
@@ -113,10 +118,13 @@ function routesTo(element, context, isText) {
     holder && holder !== scope;
     holder = holder.parentElement
   ) {
-    const names = holder.parentElement === scope && scope.localName === "tr" ? headings(scope) : [];
+    const line = holder.matches("td, th") ? holder.parentElement : null;
+    const isHeaded =
+      scope.localName !== "tr" && line?.closest("table")?.querySelector("tr")?.matches(":not(:has(> td))");
+    const names = line && (line === scope || isHeaded) ? headings(line) : [];
     const column = names.find((name) => name && cell(scope, name) === holder);
     if (column && !/\d{2}/.test(column) && names.lastIndexOf(column) === names.indexOf(column))
-      addFrom(holder, { column }, 1.2);
+      addFrom(holder, { column }, isHeaded ? 2.8 : 1.2);
     const label = labelBefore(holder, context);
     if (label && labelled(scope, label.name) === holder) addFrom(holder, { label: label.name }, label.cost);
   }
@@ -126,6 +134,36 @@ function routesTo(element, context, isText) {
       routes.push({ locator: { sibling, label: label.name }, cost: label.cost - 1, node });
   }
   return routes;
+}
+
+/**
+ * The ways to find a value by fixed words on its line, as in "Year: 1998" or "5 forks".
+ * @param {Sighting} sighting
+ * @param {string} value
+ * @param {Context} context
+ * @returns {Route[]}
+ */
+function routesByWords({ element, partly, attribute: named }, value, { namer, row, values }) {
+  const holder = partly ? element : element.parentElement;
+  if (named || !holder || holder === row || !row.contains(holder)) return [];
+  const all = lines(holder);
+  const line = all.find((one) => indexOfWords(one, value) >= 0) ?? "";
+  const at = indexOfWords(line, value);
+  const [before, after] = [line.slice(0, at).trim(), line.slice(at + value.length).trim()];
+  if (at < 0 || values.some((other) => indexOfWords(`${before} ${after}`, other) >= 0)) return [];
+  let pattern = "";
+  if (after === "" && /^[\p{L} ]{1,30}[:：]$/u.test(before)) pattern = `^${before}\\s*(.*)$`;
+  if (before === "" && /^\d[\d.,]*k?$/.test(value) && /^[\p{L} ]{3,30}$/u.test(after))
+    pattern = `^(\\d[\\d.,]*[kKM]?)\\s*${after.replace(/(?<=\p{L}{3})(?:ies|es|s|y)$/u, "")}\\p{L}{0,3}$`;
+  return (pattern ? namer.within(holder, row) : [])
+    .filter(({ css }) => anyLine(row, css, pattern)?.element === holder)
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 3)
+    .map(({ css, cost }) => ({
+      locator: { css, pattern, anyLine: true },
+      cost: cost + (all.length > 1 ? -1.5 : 0.6),
+      node: holder,
+    }));
 }
 
 /**
@@ -159,6 +197,32 @@ function gainsBadges(nodes, example) {
 }
 
 /**
+ * Whether a record lacks one of several like elements, so that another has moved into the example's place.
+ * @param {any} found
+ * @param {Element} example
+ * @param {import("./selectors.mjs").Namer} namer
+ */
+function isNeighbour(found, example, namer) {
+  if (!(found instanceof Element) || found.matches("td, th")) return false;
+  const twins = (/** @type {Element} */ element) =>
+    [...(element.parentElement?.children ?? [])].filter(
+      (child) => child.localName === example.localName && child.className === element.className,
+    );
+  /** @type {(element: Element) => string} */
+  const look = (element) =>
+    [
+      namer.iconOf(element),
+      /^\W*\d|^[\p{L} ]+:/u.exec(text(element) ?? "")?.[0].replace(/\d/, "0"),
+      /^\/\w+\//.exec(element.getAttribute("href") ?? ""),
+    ].join();
+  return (
+    twins(found).length !== twins(example).length &&
+    look(found) !== look(example) &&
+    twins(example).some((twin) => look(twin) === look(found))
+  );
+}
+
+/**
  * How well a route does in the other records, from -1 to 1.
  * @param {Route} route
  * @param {Element} inner The element that holds the example.
@@ -171,31 +235,78 @@ function fitOf({ locator, node }, inner, value, { namer, row, peers }) {
   const lineage = (found, top) =>
     namer.lineage(found instanceof Element ? found : found.parentElement, siblingOf(top, locator.sibling) ?? null);
   const expected = lineage(node, row);
+  let takesBadges = false;
   const scores = peers.map((peer) => {
     const found = nodeAt(peer, locator);
     const taken = valueAt(peer, locator);
     if (!taken) return found ? 0.1 : 0;
     // A wrapper is of use only where it holds the bare value, or the same kind of element.
-    const strangers =
-      node !== inner &&
-      found instanceof Element &&
-      [...found.children].filter((child) => text(child) && !isHighlight(child));
-    if (
-      strangers &&
-      strangers.some(
-        (child) =>
-          ![.../** @type {Element} */ (node).children].some(
-            (own) => namer.lineage(own, /** @type {Element} */ (node)) === namer.lineage(child, found),
-          ),
-      )
-    )
-      return -0.5;
+    if (node !== inner && !locator.anyLine && node instanceof Element && found instanceof Element) {
+      const kinds = [...node.children].map((own) => namer.lineage(own, node));
+      const areKnown = [...found.children]
+        .filter((child) => text(child) && !isHighlight(child))
+        .map((child) => kinds.includes(namer.lineage(child, found)));
+      takesBadges ||= areKnown.includes(true) && areKnown.includes(false);
+      if (areKnown.includes(false)) return locator.column && !locator.css && !areKnown.includes(true) ? 0.8 : -0.5;
+    }
     const isNamed = locator.column || locator.label || !/:nth-|^:scope|^\w+$/.test(locator.css ?? "");
+    if (node instanceof Element && isNeighbour(found, node, namer)) return -0.6;
     return (
       (lineage(found, peer) === expected ? 0.8 : isNamed ? 0.3 : -0.6) + (shapeOf(taken) === shapeOf(value) ? 0.2 : 0)
     );
   });
-  return scores.reduce((sum, score) => sum + score, 0) / peers.length;
+  return scores.reduce((sum, score) => sum + score, 0) / peers.length - (takesBadges ? 0.25 : 0);
+}
+
+/**
+ * Where a record strikes a value out and gives a new one, as with a reduced price, takes the new one.
+ * @param {Locator} locator
+ * @param {Context} context
+ */
+function passOverStruck(locator, { row, peers }) {
+  const isStruck = (/** @type {Element} */ record) => nodeAt(record, locator)?.closest?.("del, s");
+  const standing = { ...locator, css: `${locator.css}:not(del *, s *)` };
+  const struck = locator.css && !isStruck(row) ? peers.filter(isStruck) : [];
+  if (struck.length > 0 && struck.every((peer) => nodeAt(peer, standing))) locator.css = standing.css;
+}
+
+/**
+ * Where long values are cut short and every record has the whole of its own as a tooltip, takes that.
+ * @param {Locator} locator
+ * @param {Context} context
+ */
+function preferUncut(locator, { row, peers }) {
+  if (locator.attribute || locator.pattern) return;
+  const shown = [row, ...peers].map((record) => [valueAt(record, locator) ?? "", record]);
+  const ellipsis = /\s*(?:…|\.\.\.)$/;
+  const isWhole = (/** @type {any[]} */ [value, record]) =>
+    nodeAt(record, locator)?.getAttribute?.("title")?.startsWith(value.replace(ellipsis, ""));
+  if (shown.some(([value]) => ellipsis.test(String(value))) && shown.every(isWhole)) locator.attribute = "title";
+}
+
+/**
+ * The way to read a value that stands before its records, as the heading of a group does.
+ * @param {{value: string}} example
+ * @param {Sighting} sighting
+ * @param {Context} context
+ * @returns {Locator | undefined}
+ */
+export function locateAbove({ value }, { element, attribute: named, own, partly }, { namer, row, peers, values }) {
+  const { body } = row.ownerDocument;
+  const kind = namer.lineage(element, null);
+  const selector = [...namer.within(element, body), ...namer.byPosition(element, body)]
+    .filter(({ css }) => !css.includes(":scope"))
+    .map(({ css, cost }) => ({ css, cost, matches: [...body.querySelectorAll(css)] }))
+    .filter(({ matches }) => matches.every((match) => namer.lineage(match, null) === kind))
+    // One that names this group alone would give its heading to all the later groups.
+    .sort((a, b) => b.matches.length - a.matches.length || a.cost - b.cost)
+    .find(({ css }) => above(row, css) === element && peers.every((peer) => above(peer, css)));
+  if (!selector) return undefined;
+  const locator = { above: selector.css, attribute: named, own };
+  if (!partly) return locator;
+  const others = peers.flatMap((peer) => valueAt(peer, locator) ?? []);
+  const pattern = cutOut(valueAt(row, locator) ?? "", tidy(value), others, values);
+  return pattern ? { ...locator, pattern } : undefined;
 }
 
 /**
@@ -217,13 +328,15 @@ export function locateField({ name, value: written }, sightings, context) {
         cost: route.cost + depth * (route.locator.column || route.locator.label ? -0.1 : 0.3),
       })),
     );
+    routes.push(...routesByWords(sighting, value, context));
     for (const route of routes.sort((a, b) => a.cost - b.cost).slice(0, routesTried * 2)) {
       const { locator, node } = route;
       const nodes = peers.map((peer) => nodeAt(peer, locator));
       locator.attribute = named;
-      locator.own = !named && node instanceof Element && (own || gainsBadges(nodes, node));
+      locator.own = !named && !locator.anyLine && node instanceof Element && (own || gainsBadges(nodes, node));
       const whole = valueAt(row, locator) ?? "";
       if (whole.toLowerCase() !== value.toLowerCase() && !(/^(href|src)$/.test(named ?? "") && !partly)) {
+        if (locator.anyLine) continue;
         locator.pattern = cutOut(
           whole,
           value,
@@ -244,6 +357,8 @@ export function locateField({ name, value: written }, sightings, context) {
   }
   const [best, ...rest] = found.sort((a, b) => a.cost - b.cost);
   if (!best) return undefined;
+  passOverStruck(best.locator, context);
+  preferUncut(best.locator, context);
   const rival = rest.find(({ element, cost }) => element !== best.element && cost < best.cost + 0.75);
   const differs = rival && peers.some((peer) => valueAt(peer, rival.locator) !== valueAt(peer, best.locator));
   return {

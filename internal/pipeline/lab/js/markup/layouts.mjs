@@ -1,18 +1,19 @@
 // Works out, from one record's values, how to read all the records in a page.
 import { headings, isHighlight, ownText, parse, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { articleOpenedBy } from "./article.mjs";
-import { locateField, siblingOf } from "./fields.mjs";
+import { locateAbove, locateField, siblingOf } from "./fields.mjs";
 import { areAlike, peersOf, selectRows } from "./rows.mjs";
 import { Namer, commonAncestor, wordsOf } from "./selectors.mjs";
-import { Reading, chrome } from "./sightings.mjs";
+import { Reading } from "./sightings.mjs";
 
 /**
  * @typedef {import("./sightings.mjs").Sighting} Sighting
  * @typedef {{name: string, value: string, plain?: boolean, seen: Sighting[]}} Example
- * @typedef {{records: string, container?: string, single: boolean, fields: any[], rows: number, length?: number, doubts: string[], cost: number}} Layout
+ * @typedef {{records: string, container?: string, single: boolean, fields: any[], rows: number, length?: number, doubts: string[], cost: number, context?: import("./fields.mjs").Context}} Layout
  */
 
 const peersJudged = 30;
+const longestSpan = 4;
 
 /**
  * The smallest elements that hold all the examples, likeliest first.
@@ -46,18 +47,31 @@ function clusters(examples) {
 }
 
 /**
+ * Some records from all along a list, and the first of each make, since the odd one out says most about a selector.
+ * @param {Element[]} peers
+ */
+function sampleOf(peers) {
+  const step = Math.ceil(peers.length / peersJudged);
+  const makes = new Set();
+  return peers.filter((peer, index) => {
+    const make = [...peer.querySelectorAll("*")].map(({ localName }) => localName).join();
+    const isNew = makes.size < peersJudged / 2 && !makes.has(make) && makes.add(make);
+    return isNew || index % step === 0;
+  });
+}
+
+/**
  * @param {Example[]} examples
  * @param {Omit<import("./fields.mjs").Context, "values">} context
  * @returns {Layout | undefined}
  */
 function listLayout(examples, { namer, row, peers, span }) {
   const parts = Array.from({ length: span }, (_, count) => siblingOf(row, count));
-  const step = Math.ceil(peers.length / peersJudged);
   const context = {
     namer,
     row,
     span,
-    peers: peers.filter((_, index) => index % step === 0),
+    peers: sampleOf(peers),
     values: examples.map(({ value }) => value),
   };
   const located = examples.map((example) =>
@@ -87,6 +101,7 @@ function listLayout(examples, { namer, row, peers, span }) {
   return (
     selected && {
       ...selected,
+      context: { ...context, peers: sampleOf(records) },
       single: false,
       rows: records.length + 1,
       fields: located.map(({ locator }, index) => ({ name: examples[index].name, type: "string", ...locator })),
@@ -104,15 +119,37 @@ function listLayout(examples, { namer, row, peers, span }) {
  */
 function spanningLayout(examples, { holder, picks }, namer) {
   const children = [...holder.children];
-  const places = picks.map(({ element }) => children.findIndex((child) => child.contains(element)));
+  const placeOf = (/** @type {Sighting} */ { element }) => children.findIndex((child) => child.contains(element));
+  const choices = examples.map(({ seen }, index) =>
+    seen.filter(({ cost }) => cost <= picks[index].cost).flatMap((one) => (placeOf(one) < 0 ? [] : placeOf(one))),
+  );
+  const anchor = choices.toSorted((a, b) => a.length - b.length)[0][0] ?? 0;
+  const firstLike = (/** @type {number} */ place) =>
+    children.findIndex((child) => areAlike(children[place], child, namer));
+  // A value that the records on both sides share belongs to the side that it has in the first record.
+  const remoteness = (/** @type {number} */ place) =>
+    Math.abs(place - anchor) + (place < anchor === firstLike(place) < firstLike(anchor) ? 0 : longestSpan);
+  const places = choices.map((own) => own.toSorted((a, b) => remoteness(a) - remoteness(b))[0] ?? -1);
   const row = children[Math.min(...places)];
   const span = Math.max(...places) - Math.min(...places) + 1;
-  if (!row || span < 2 || span > 4) return undefined;
+  if (!row || span < 2 || span > longestSpan) return undefined;
   const isLike = (/** @type {Element} */ other) =>
     areAlike(row, other, namer) && namer.lineage(other, holder) === namer.lineage(row, holder);
   const peers = children.filter((child) => child !== row && isLike(child));
   const overlaps = peers.some((peer) => Math.abs(children.indexOf(peer) - children.indexOf(row)) < span);
   return peers.length === 0 || overlaps ? undefined : listLayout(examples, { namer, row, peers, span });
+}
+
+/**
+ * Whether a table's cell is a whole record, as in a gallery.
+ * @param {Element} cell
+ * @param {Example[]} examples
+ * @param {Namer} namer
+ */
+function isCard(cell, examples, namer) {
+  const cells = [...(cell.parentElement?.children ?? [])];
+  const isLike = (/** @type {Element} */ other) => other.children.length > 1 && areAlike(cell, other, namer);
+  return examples.length > 1 && cells.length > 1 && cells.every(isLike) && !cell.closest("table")?.querySelector("th");
 }
 
 /**
@@ -124,7 +161,7 @@ function repeatedLayout(examples, cluster, namer) {
   const spanning = spanningLayout(examples, cluster, namer);
   if (spanning) return spanning;
   for (let row = cluster.holder; row.parentElement && row.localName !== "body"; row = row.parentElement) {
-    const peers = row.matches("td, th") ? [] : peersOf(row, namer);
+    const peers = row.matches("td, th") && !isCard(row, examples, namer) ? [] : peersOf(row, namer);
     if (peers.length === 0) continue;
     // The record is the outermost element that holds no other one.
     let outer = row;
@@ -144,6 +181,37 @@ function repeatedLayout(examples, cluster, namer) {
 }
 
 /**
+ * A list whose first value, or first two, stand above its records.
+ * @param {Example[]} examples
+ * @param {{picks: Sighting[]}} cluster
+ * @param {Namer} namer
+ * @param {number} fewest How many examples must be inside a record.
+ * @returns {Layout | undefined}
+ */
+function groupedLayout(examples, { picks }, namer, fewest) {
+  /** @type {(a: Element, b: Element) => boolean} */
+  const isBefore = (a, b) => b.compareDocumentPosition(a) === Node.DOCUMENT_POSITION_PRECEDING;
+  const inOrder = [...examples.keys()].sort((a, b) => (isBefore(picks[a].element, picks[b].element) ? -1 : 1));
+  const layouts = [1, 2].flatMap((count) => {
+    const inner = inOrder.slice(count).map((index) => examples[index]);
+    const [cluster] = inner.length >= fewest ? clusters(inner) : [];
+    const layout = cluster && repeatedLayout(inner, cluster, namer);
+    const context = layout?.context;
+    if (!layout || !context) return [];
+    const fields = examples.map((example) => {
+      if (inner.includes(example)) return layout.fields[inner.indexOf(example)];
+      const sighting = example.seen.findLast(
+        ({ element, cost }) => cost <= example.seen[0].cost && isBefore(element, context.row),
+      );
+      const locator = sighting && locateAbove(example, sighting, context);
+      return locator && { name: example.name, type: "string", ...locator };
+    });
+    return fields.includes(undefined) ? [] : { ...layout, fields };
+  });
+  return layouts.sort((a, b) => b.rows - a.rows)[0];
+}
+
+/**
  * @param {Example[]} examples
  * @param {{holder: Element, picks: Sighting[]}} cluster
  * @param {Namer} namer
@@ -155,7 +223,7 @@ function singleLayout(examples, { holder, picks }, namer) {
   let length;
   const fields = examples.map((example, index) => {
     const others = picks.filter((_, other) => other !== index).map(({ element }) => element);
-    const article = example.plain ? undefined : articleOpenedBy(example.value, example.seen, others);
+    const article = example.plain ? undefined : articleOpenedBy(example, others);
     if (article) {
       length = article.length;
       return { name: example.name, type: "string", as: "markdown", css: namer.pinpoint(article.element, body)[0]?.css };
@@ -188,7 +256,16 @@ function layoutsFor(examples, namer, expect) {
   const add = (layout, cost) => void (layout && layouts.push({ ...layout, cost }));
   for (const cluster of clusters(examples)) {
     const { holder, cost } = cluster;
-    const repeated = repeatedLayout(examples, cluster, namer);
+    const plain = repeatedLayout(examples, cluster, namer);
+    // Without a word from the author, a heading and one labelled value are a page about one thing.
+    const fewest = expect === "list" && !plain ? 1 : 2;
+    const grouped =
+      expect === "single" || holder.matches("tr, li") ? undefined : groupedLayout(examples, cluster, namer, fewest);
+    const isGrouped =
+      grouped &&
+      grouped.rows > (plain?.rows ?? 1) &&
+      (expect === "list" || grouped.fields.every(({ label }) => !label));
+    const repeated = isGrouped ? grouped : plain;
     const isWeak = examples.length === 1 && (expect === "single" || (expect === "" && holder.matches("p")));
     add(repeated, cost + (isWeak ? 3 : expect === "single" ? 1 : -1.5) - Math.min(repeated?.rows ?? 0, 20) / 40);
     if (repeated && !isWeak && expect !== "single") continue;
@@ -260,7 +337,12 @@ function mainLists(reading, namer) {
   const lists = reading.elements.flatMap((parent) => {
     const children = [...parent.children].filter((child) => reading.textOf(child));
     const middle = children[Math.floor(children.length / 2)];
-    if (children.length < 2 || parent.closest(`${chrome}, select, tr, thead, p, pre`) || middle.matches("p, option"))
+    if (
+      children.length < 2 ||
+      reading.isAside(parent) ||
+      parent.closest("select, tr, thead, p, pre") ||
+      middle.matches("p, option")
+    )
       return [];
     const rows = children.filter((child) => areAlike(middle, child, namer));
     const lengths = rows.map((row) => reading.textOf(row).length).sort((a, b) => a - b);
@@ -286,7 +368,7 @@ export function findLayouts(question) {
   const namer = new Namer([...examples.map(({ value }) => value), ...(question.arguments ?? [])]);
   const missing = examples.filter(({ seen }) => seen.length === 0).map(({ name }) => name);
   if (missing.length > 0) return { missing };
-  return {
-    layouts: examples.length > 0 ? layoutsFor(examples, namer, question.expect).slice(0, 3) : mainLists(reading, namer),
-  };
+  const layouts =
+    examples.length > 0 ? layoutsFor(examples, namer, question.expect).slice(0, 3) : mainLists(reading, namer);
+  return { layouts: layouts.map((layout) => ({ ...layout, context: undefined })) };
 }

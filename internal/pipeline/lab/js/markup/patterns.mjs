@@ -87,7 +87,10 @@ function captures(value, after, isFixed) {
       .split(/\d+(?:[.,]\d+)*/)
       .map(escapePattern)
       .join("\\d+(?:[.,]\\d+)*");
-    found.push([`(${/^\d/.test(value) && !/[^\d.,]/.test(value) ? "-?" : ""}${digits})`, after === "" ? 0.9 : 0.1]);
+    const isNumber = /^\d[\d.,]*$/.test(value);
+    // A count may be written short, as in "1.2k".
+    const short = isNumber && /^\s/.test(after) ? "(?:[kKM]\\b)?" : "";
+    found.push([`(${isNumber ? "-?" : ""}${digits}${short})`, after === "" ? 0.9 : 0.1]);
   }
   if (after === "") return [["(.*)$", 0], ...found];
   const [, space, token, gap] = /^(\s*)(\p{L}+|[^\p{L}\p{N}\s]+|\d+)(\s?)/u.exec(after) ?? ["", "", "", ""];

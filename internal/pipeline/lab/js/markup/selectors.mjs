@@ -49,6 +49,17 @@ export class Namer {
     return [...element.classList].filter((name) => this.isSteady(name) && !stateClass.test(name));
   }
 
+  /**
+   * A selector for the icon with which an element starts, or "".
+   * @param {Element} element
+   */
+  iconOf({ firstElementChild: icon }) {
+    if (!icon || icon.textContent?.trim() || !icon.matches("i, svg, img, span")) return "";
+    const picture = this.describe(icon).find(({ css }) => css.startsWith("img["))?.css;
+    const classes = this.classesOf(icon).map((name) => `.${CSS.escape(name)}`);
+    return picture ?? classes.join("");
+  }
+
   /** @param {Element} element */
   isClassed(element) {
     return [...element.classList].some((name) => !stateClass.test(name));
@@ -88,10 +99,10 @@ export class Namer {
       const stem = /^([A-Za-z]+_+[A-Za-z-]+__|_[A-Za-z-]+_)[\w-]{4,}$/.exec(name)?.[1];
       if (stem) found.push({ css: `${tag}[class*=${JSON.stringify(stem)}]`, cost: 2.5 });
     }
-    const section = /^(?:https?:\/\/[^/]+)?(\/[a-z_-]{2,}\/|mailto:|tel:)/i.exec(
-      element.getAttribute("href") ?? "",
-    )?.[1];
+    const section = /^(?:https?:\/\/[^/]+)?(\/[a-z_-]+\/|mailto:|tel:)/i.exec(element.getAttribute("href") ?? "")?.[1];
     if (section && this.isSteady(section)) found.push({ css: `a[href*=${JSON.stringify(section)}]`, cost: 3.2 });
+    const picture = /[a-z_-]{4,}(?=\.(?:png|gif|svg)\b)/i.exec(element.getAttribute("src") ?? "")?.[0];
+    if (picture && this.isSteady(picture)) found.push({ css: `img[src*=${JSON.stringify(picture)}]`, cost: 4.4 });
     found.push({ css: tag, cost: meaningfulTags.test(tag) ? 2.6 : 4 });
     if (!element.hasAttribute("class")) found.push({ css: `${tag}:not([class])`, cost: 4.5 });
     return found.sort((a, b) => a.cost - b.cost);
@@ -165,7 +176,17 @@ export class Namer {
    */
   pinpoint(element, scope) {
     if (element === scope) return [{ css: "", cost: 1 }];
-    return [...this.within(element, scope), ...this.byPosition(element, scope)]
+    const counted = this.byPosition(element, scope);
+    // The first of two is not the only one of a record that lacks it.
+    const guarded = counted
+      .filter(({ css }) => /:nth-(?:last-)?of-type\(1\)$/.test(css))
+      .map(({ css, cost }) => ({ css: `${css}:not(:only-of-type)`, cost: cost + 0.1 }));
+    const marked = [element, element.parentElement].flatMap((holder) => {
+      const icon = holder && holder !== scope && this.iconOf(holder);
+      const inner = holder === element ? "" : ` > ${CSS.escape(element.localName)}`;
+      return icon ? { css: `${CSS.escape(holder.localName)}:has(> ${icon})${inner}`, cost: 5 } : [];
+    });
+    return [...this.within(element, scope), ...marked, ...counted, ...guarded]
       .flatMap(({ css, cost }) => {
         const matches = scope.querySelectorAll(css);
         // Being merely the first of several is a position by another name.

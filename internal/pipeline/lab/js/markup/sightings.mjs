@@ -12,7 +12,7 @@ import { indexOfWords } from "./patterns.mjs";
  */
 
 const mostSightings = 400;
-export const chrome =
+const chrome =
   "nav, aside, [role=navigation], [class*=breadcrumb i], [class*=sidebar i], [id*=sidebar i], body > header, body > footer";
 
 /** Lists the elements that a person sees, and keeps their texts. */
@@ -35,6 +35,19 @@ export class Reading {
   }
 
   /**
+   * Whether an element is in a menu or a side bar. A class such as "has-sidebar" on the whole page makes none.
+   * @param {Element} element
+   */
+  isAside(element) {
+    const frame = element.closest(chrome);
+    return (
+      frame !== null &&
+      this.textOf(frame).length < this.textOf(this.page.body).length * 0.9 &&
+      !frame.querySelector("main")
+    );
+  }
+
+  /**
    * @param {string} example
    * @returns {Sighting[]}
    */
@@ -46,7 +59,7 @@ export class Reading {
     /** @type {Sighting[]} */
     const found = [];
     for (const element of this.elements) {
-      const away = element.closest(chrome) ? 2 : 0;
+      const away = this.isAside(element) ? 2 : 0;
       if (!isHighlight(element) && element.localName !== "option" && holds(element)) {
         const inner = [...element.children].some(
           (child) => !isUnseen(child) && !isHighlight(child) && child.localName !== "option" && holds(child),

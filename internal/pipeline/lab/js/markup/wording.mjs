@@ -33,9 +33,10 @@ export function findTotals(response, records, count) {
     const css = namer.pinpoint(element, body)[0]?.css.replace(":scope", "body");
     if (!match || !css || whole.length > 200) continue;
     const [before, after] = [whole.slice(0, match.index), whole.slice(match.index + match[0].length)];
-    const digits = "(\\d+(?:[,. ]\\d{3})*)";
     const word = /^\s*(\p{L}+?)(?:e?s|ies)?(?!\p{L})/u.exec(after)?.[1];
     const lead = totalWords.exec(before)?.[0].trim();
+    // In "1 2 130 users" the space follows a page's number, and does not group thousands.
+    const digits = `(\\d+(?:[,.${lead || match[0].includes(" ") ? " " : ""}]\\d{3})*)`;
     const pattern = lead
       ? `${escapePattern(lead)}\\s*${digits}`
       : word
@@ -43,7 +44,9 @@ export function findTotals(response, records, count) {
         : /\d/.test(before)
           ? undefined
           : digits;
-    const isPages = /page\s*\d+\s*(?:of|\/)\s*$/i.test(before) || /^\s*(?:pages|per page)/i.test(after);
+    const isPages =
+      /(?:page\s*\d+\s*(?:of|\/)|\b(?:prev|previous|next|newer|older|first|last|top))\s*$/i.test(before) ||
+      /^\s*(?:pages|per page)/i.test(after);
     if (pattern && !isPages)
       found.push({ locator: { css, pattern }, worded: Boolean(lead) || countedThings.test(after) });
   }
