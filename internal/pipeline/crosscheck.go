@@ -71,7 +71,7 @@ func (s *Search) agreesWithPage(ctx context.Context, c *propose.Candidate) (bool
 		c.Doubts = append(c.Doubts, "Few of the records beside the example on the page are in this source. Check that it is the list you mean.")
 		return false, nil
 	}
-	if passedBy >= 2 && len(records) < len(shown) {
+	if passedBy >= 2 && (c.Action.Source == recipe.API || len(records) < len(shown)) {
 		c.Doubts = append(c.Doubts, "The page shows records that stand elsewhere in this response, as in a tree or in groups. They are left out.")
 		return false, nil
 	}

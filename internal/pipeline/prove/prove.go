@@ -246,6 +246,9 @@ func (x *experiment) readRecording() error {
 	if !x.holdsExample(x.first.Items, true) {
 		return reject("its extractor does not give the example back (%v)", x.first.Err())
 	}
+	if x.Action.Single && len(x.first.Items) > 1 && x.Action.Source != recipe.DOM {
+		return reject("it stands for one record, and %d fit", len(x.first.Items))
+	}
 	if x.Action.Source != recipe.DOM || x.Action.Visits() || x.Recording.Page.DOM == "" || x.Action.Single {
 		return nil
 	}

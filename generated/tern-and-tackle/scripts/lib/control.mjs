@@ -7,12 +7,19 @@ export function captionOf(element) {
   const named = ["aria-label", "title", "alt"].map((name) => element.getAttribute(name));
   const pictured = element.querySelector("[alt], [aria-label], [title]");
   const inner = ["alt", "aria-label", "title"].map((name) => pictured?.getAttribute(name));
-  return text(element) || tidy([typed, ...named, ...inner].find(Boolean) ?? "");
+  const spoken = element.querySelector(".sr-only, .visually-hidden, svg title")?.textContent;
+  return text(element) || tidy([typed, ...named, ...inner, spoken].find(Boolean) ?? "");
 }
 
 /** @param {Element} element */
 export function isDisabled(element) {
-  return element.closest(":disabled, [aria-disabled=true], .disabled, [class*='-disabled' i]") !== null;
+  if (element.closest(":disabled, [aria-disabled=true]")) return true;
+  // A class further out, such as one on the body, is about something else.
+  for (let holder = /** @type {Element | null} */ (element); holder; holder = holder.parentElement) {
+    if (holder !== element && holder.textContent?.trim() !== element.textContent?.trim()) break;
+    if ([...holder.classList].some((name) => /^(?!not-)(?:[\w-]*[-_])?disabled$/i.test(name))) return true;
+  }
+  return false;
 }
 
 /**

@@ -88,14 +88,28 @@ export function attribute(element, name) {
   return /^(href|src)$/.test(name) ? new URL(value, element.baseURI).href : tidy(value) || null;
 }
 
+/** @type {WeakMap<Element, Element[]>} */
+const grid = new WeakMap();
+
 /**
- * The cell of a table row at a column, counting spans.
+ * The cell at each column of a table's row, with those that reach down from earlier rows.
  * @param {Element} row
- * @param {number} column
  */
-function cellAt(row, column) {
-  let reached = 0;
-  return [...row.children].find((child) => (reached += Number(child.getAttribute("colspan") ?? 1)) > column);
+export function cellsOf(row) {
+  if (grid.has(row)) return grid.get(row) ?? [];
+  const lines = [...(row.parentElement?.children ?? [row])].filter((line) => line.localName === row.localName);
+  lines.forEach((line) => grid.set(line, []));
+  for (const [top, line] of lines.entries()) {
+    let left = 0;
+    for (const child of line.children) {
+      const [wide, tall] = ["colspan", "rowspan"].map((name) => Math.min(Number(child.getAttribute(name)) || 1, 1000));
+      while (grid.get(line)?.[left]) left++;
+      for (const covered of lines.slice(top, top + tall)) {
+        for (let column = left; column < left + wide; column++) (grid.get(covered) ?? [])[column] = child;
+      }
+    }
+  }
+  return grid.get(row) ?? [];
 }
 
 /**
@@ -104,7 +118,9 @@ function cellAt(row, column) {
  */
 export function headings(row) {
   const table = row.closest("table");
-  const header = [...(table?.tHead?.rows ?? [])].findLast((line) => text(line)) ?? table?.rows[0];
+  const filters = "select, input:not([type=checkbox], [type=hidden])";
+  const heads = [...(table?.tHead?.rows ?? [])].filter((line) => text(line));
+  const header = heads.findLast((line) => !line.querySelector(filters)) ?? heads[0] ?? table?.rows[0];
   if (!header || header === row) return [];
   return [...header.cells].flatMap((heading) => {
     // Sort arrows come and go.
@@ -114,13 +130,68 @@ export function headings(row) {
 }
 
 /**
- * A row's cell under a heading, wherever that column stands.
- * @param {Element} row
+ * A row's cell under a heading, wherever that column stands. A record that holds a table has its first row read.
+ * @param {Element | undefined} record
  * @param {string} heading
  */
-export function cell(row, heading) {
-  const column = headings(row).indexOf(heading);
-  return column < 0 ? undefined : cellAt(row, column);
+export function cell(record, heading) {
+  const rows = record?.localName === "tr" ? [record] : [...(record?.querySelectorAll("tr:has(> td)") ?? [])];
+  const row = rows.find((one) => headings(one).includes(heading));
+  return row && cellsOf(row)[headings(row).indexOf(heading)];
+}
+
+/**
+ * An element further on that still belongs to a record: the next record ends the search.
+ * @param {Element | undefined} row
+ * @param {number} count
+ * @param {string} records
+ * @returns {Element | undefined}
+ */
+export function sibling(row, count, records) {
+  const next = row?.nextElementSibling;
+  if (!next || next.matches(records)) return undefined;
+  return count > 1 ? sibling(next, count - 1, records) : next;
+}
+
+/**
+ * An element's text, parted where it has a line break.
+ * @param {Element} element
+ */
+export function lines(element) {
+  const pieces = [...element.childNodes].map((child) =>
+    child instanceof Element && child.localName === "br"
+      ? "\0"
+      : child instanceof Element && isUnseen(child)
+        ? ""
+        : rawText(child),
+  );
+  return pieces.join("").split("\0").map(tidy);
+}
+
+/**
+ * Finds a value by the words around it, in the first line that has them.
+ * @param {Element | undefined} scope
+ * @param {string} selector
+ * @param {string} pattern
+ */
+export function anyLine(scope, selector, pattern) {
+  const expression = new RegExp(pattern, "u");
+  for (const element of scope?.querySelectorAll(selector) ?? []) {
+    const line = isUnseen(element) ? undefined : lines(element).find((one) => expression.test(one));
+    if (line) return { element, value: expression.exec(line)?.[1]?.trim() || null };
+  }
+  return undefined;
+}
+
+/**
+ * The nearest match before a record, such as the heading of its group.
+ * @param {Element} row
+ * @param {string} selector
+ */
+export function above(row, selector) {
+  return [...row.ownerDocument.querySelectorAll(selector)].findLast(
+    (element) => row.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_PRECEDING,
+  );
 }
 
 /**
@@ -129,11 +200,25 @@ export function cell(row, heading) {
  * @param {string} label
  */
 export function labelled(scope, label) {
-  const name = [...(scope?.querySelectorAll("*") ?? [])].find(
-    (element) =>
-      (element.textContent ?? "").includes(label.split(" ")[0]) && text(element) === label && afterLabel(element),
+  const names = [...(scope?.querySelectorAll("*") ?? [])].filter(
+    (element) => (element.textContent ?? "").includes(label.split(" ")[0]) && text(element) === label,
   );
+  const name = names.find((element) => afterLabel(element) && !isBlankPair(element, names));
   return /** @type {Element | undefined} */ (name && afterLabel(name));
+}
+
+/**
+ * A label's row reads just as the label does when its value is blank. What follows it is then the next row.
+ * @param {Element} row
+ * @param {Element[]} names The elements that read as the label.
+ */
+function isBlankPair(row, names) {
+  const inner = names.find((name) => name.parentElement === row);
+  const next = afterLabel(row);
+  if (!inner || !(next instanceof Element) || next.localName !== row.localName) return false;
+  const twin = [...next.children].find((child) => text(child));
+  const isLabel = twin?.localName === inner.localName && twin.className === inner.className;
+  return isLabel && (text(twin) !== text(next) || Boolean(inner.className) || /[:：]$/.test(text(twin) ?? ""));
 }
 
 /** @param {Element} label */
@@ -189,11 +274,13 @@ export function rows(page, selector, { container, emptyText, emptyWins, emptySiz
 }
 
 /**
- * A single cell across a table, such as "No results" or a group's title, is not a record.
+ * Column headings, an empty spacer, and one cell across a table such as "No results", are not records.
  * @param {Element} row
  */
-function isNotice(row) {
-  return row.children.length === 1 && Number(row.children[0].getAttribute("colspan")) > 1;
+export function isNotice(row) {
+  if (row.children.length === 1 && Number(row.children[0].getAttribute("colspan")) > 1) return true;
+  if (row.matches("[role=row]:has([role=columnheader])")) return true;
+  return row.matches("tr, [role=row]") && !text(row) && !row.querySelector("a, img, input, [title]");
 }
 
 /**

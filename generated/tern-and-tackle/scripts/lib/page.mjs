@@ -105,7 +105,7 @@ export function fetchPage(site, args, cursor) {
     }
     const page = response.status === 204 ? { items: [] } : await site.read(response, args, cursor);
     checkShape(action, page.items, cursor === undefined);
-    if (action.source === "dom") dropStrangers(page);
+    if (action.source === "dom" || action.fields.length > 1) dropStrangers(page);
     const total = /^\d+$/.test(page.total) ? Number(page.total) : undefined;
     return {
       items: page.items.map((item) => Object.fromEntries(Object.entries(item).map(([k, v]) => [k, v ?? null]))),
@@ -135,16 +135,19 @@ function checkShape(action, items, first) {
   if (missing.length > 0 && (items.length >= 3 || missing.length * 2 > expected.length)) {
     throw new Fault("site_changed", `The records no longer have ${missing.join(", ")}.`);
   }
+  if (action.single && expected.length > 1 && action.fields.every((name) => (items[0][name] ?? null) === null)) {
+    throw new Fault("not_found", "The site's page for this record is blank.");
+  }
   const wrapped = expected.filter(
     (name) => !action.nested?.includes(name) && items.every((item) => item[name] instanceof Object),
   );
-  if (wrapped.length > 0 && (items.length >= 3 || action.single)) {
+  if (wrapped.length > 0 && (items.length >= 3 || action.single || wrapped.length === action.fields.length)) {
     throw new Fault("site_changed", `The records no longer have a plain value for ${wrapped.join(", ")}.`);
   }
 }
 
 /**
- * A row with none of the fields is a heading or a separator among the records.
+ * A row with none of the fields is a heading, a separator or an advert among the records.
  * @param {Page} page
  */
 function dropStrangers(page) {
