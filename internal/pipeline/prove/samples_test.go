@@ -17,16 +17,21 @@ import (
 // sampleCase is a section of a file in testdata: its parts by name.
 type sampleCase map[string]string
 
+func startLab(t *testing.T) *lab.Lab {
+	l, err := lab.Start(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(l.Close)
+	return l
+}
+
 func eachCase(t *testing.T, file string, check func(*testing.T, *lab.Lab, sampleCase)) {
 	source, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	l, err := lab.Start(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer l.Close()
+	l := startLab(t)
 	for _, section := range strings.Split(string(source), "\n== ")[1:] {
 		parts, c := strings.Split(section, "\n-- "), sampleCase{}
 		for _, part := range parts[1:] {
@@ -120,4 +125,16 @@ func TestPagersInMarkup(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnEmptyContainerIsEmptyOnlyIfTheSiteSaysSo(t *testing.T) {
+	l := startLab(t)
+	a := &recipe.Action{Name: "get", Source: recipe.DOM, Records: "tbody > tr", Container: "tbody", Fields: []recipe.Field{{Name: "text"}}}
+	a.Requests, a.Empty.Text = []*recipe.Request{{URL: pageOf("").URL}}, "Your search found nothing"
+	x := &experiment{Prover: &Prover{Lab: l}, Proof: &Proof{Action: a}, ctx: t.Context()}
+	for notice, want := range map[string]string{a.Empty.Text: "", "There are no issues yet": "", "Loading": "site_changed"} {
+		if got := x.read(a, pageOf("<table><tbody></tbody></table><p>"+notice), nil).Code; got != want {
+			t.Errorf("%q gives %q, want %q", notice, got, want)
+		}
+	}
 }

@@ -1,5 +1,5 @@
 // Finds a page's "next" control, and the request that using it would send. Runs in a browser.
-import { text, tidy } from "./dom.mjs";
+import { spokenOnly, text, tidy } from "./dom.mjs";
 
 /** @param {Element} element */
 export function captionOf(element) {
@@ -7,7 +7,7 @@ export function captionOf(element) {
   const named = ["aria-label", "title", "alt"].map((name) => element.getAttribute(name));
   const pictured = element.querySelector("[alt], [aria-label], [title]");
   const inner = ["alt", "aria-label", "title"].map((name) => pictured?.getAttribute(name));
-  const spoken = element.querySelector(".sr-only, .visually-hidden, svg title")?.textContent;
+  const spoken = element.querySelector(`${spokenOnly}, svg title`)?.textContent;
   return text(element) || tidy([typed, ...named, ...inner, spoken].find(Boolean) ?? "");
 }
 

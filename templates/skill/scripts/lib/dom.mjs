@@ -1,7 +1,10 @@
 // Helpers for extractors that read markup. They run in a browser, on a parsed copy of the page.
 import { Fault } from "./fault.mjs";
 
-const unseen = "script, style, noscript, template, svg, [hidden], [data-forge-hidden], .sr-only, .visually-hidden";
+// Words for a screen reader, or the name of an icon that a font draws.
+export const spokenOnly =
+  ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .material-icons, [class*=material-symbols]";
+const unseen = `script, style, noscript, template, svg, [hidden], [data-forge-hidden], ${spokenOnly}`;
 const blocks =
   /^(address|article|aside|blockquote|br|dd|details|div|dl|dt|fieldset|figcaption|figure|footer|form|h[1-6]|header|hr|label|li|main|nav|ol|option|p|pre|section|summary|table|td|th|tr|ul)$/;
 export const emptyPhrase =
@@ -113,6 +116,14 @@ export function cellsOf(row) {
 }
 
 /**
+ * A heading without the count that it may end in, as in "Owners (2)".
+ * @param {string} name
+ */
+export function uncounted(name) {
+  return name.replace(/\s*\(\d{1,3}(?:,\d{3})*\)$/, "");
+}
+
+/**
  * The heading of each column of a row's table.
  * @param {Element} row
  */
@@ -123,8 +134,13 @@ export function headings(row) {
   const header = heads.findLast((line) => !line.querySelector(filters)) ?? heads[0] ?? table?.rows[0];
   if (!header || header === row) return [];
   return [...header.cells].flatMap((heading) => {
-    // Sort arrows come and go.
-    const name = (text(heading) ?? "").replace(/^[^\p{L}\p{N}#%]+|[^\p{L}\p{N}#%)]+$/gu, "");
+    // Sort arrows, and their numbers beside the heading's link, come and go.
+    const words = [...heading.querySelectorAll("a, button")].map(text).find((one) => one && /\p{L}/u.test(one));
+    const whole = text(heading) ?? "";
+    const name = uncounted(words && !/\p{L}/u.test(whole.replace(words, "")) ? words : whole).replace(
+      /^[^\p{L}\p{N}#%]+|[^\p{L}\p{N}#%)]+$/gu,
+      "",
+    );
     return [name, ...Array(heading.colSpan - 1).fill("")];
   });
 }
@@ -149,7 +165,7 @@ export function cell(record, heading) {
  */
 export function sibling(row, count, records) {
   const next = row?.nextElementSibling;
-  if (!next || next.matches(records)) return undefined;
+  if (!next || (next.matches(records) && !isNotice(next) && !isUnseen(next))) return undefined;
   return count > 1 ? sibling(next, count - 1, records) : next;
 }
 
@@ -201,7 +217,7 @@ export function above(row, selector) {
  */
 export function labelled(scope, label) {
   const names = [...(scope?.querySelectorAll("*") ?? [])].filter(
-    (element) => (element.textContent ?? "").includes(label.split(" ")[0]) && text(element) === label,
+    (element) => (element.textContent ?? "").includes(label.split(" ")[0]) && uncounted(text(element) ?? "") === label,
   );
   const name = names.find((element) => afterLabel(element) && !isBlankPair(element, names));
   return /** @type {Element | undefined} */ (name && afterLabel(name));
@@ -266,10 +282,12 @@ export function rows(page, selector, { container, emptyText, emptyWins, emptySiz
   const holder = container ? page.querySelector(container) : null;
   const left =
     holder && [...holder.children].filter((child) => text(child) && !child.querySelector("th") && !isNotice(child));
-  if (left?.length === 0) return [];
   const notices = textPieces(left?.length === 1 ? left[0] : page.body);
+  const denials = notices.filter((piece) => piece.length < 120 && emptyPhrase.test(piece)).length;
+  // A site that says so when it has nothing, and is silent now, may have left the list to a script.
+  if (left?.length === 0 && (!emptyText || denials > 0)) return [];
   // With the site's own wording known, a stray "no comments yet" must not pass for it.
-  if (!emptyText && notices.filter((piece) => piece.length < 120 && emptyPhrase.test(piece)).length === 1) return [];
+  if (!emptyText && denials === 1) return [];
   throw new Fault("site_changed", "The page no longer has its records where it did.");
 }
 

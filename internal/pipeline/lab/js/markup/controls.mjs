@@ -75,7 +75,7 @@ function judge(element, here, rows) {
   )
     return 0;
   if (/\b(?:next|older|load more|show more)\b/i.test(names)) return 85;
-  if (/^[>›→⟩❯▶►▸]$/.test(caption)) return 80;
+  if (/^(?:[>›→⟩❯▶►▸]|navigate_next|\w*(?:chevron|arrow)_(?:right|forward))$/.test(caption)) return 80;
   if (/^(?:»|>>)$/.test(caption)) return 50;
   if (!text(element) && /\b(?:chevron|arrow|angle|caret)\s?(?:right|forward)\b/i.test(names)) return 70;
   if (/^\d+$/.test(caption)) return 0;

@@ -12,6 +12,7 @@ import {
   ownText,
   text,
   tidy,
+  uncounted,
 } from "../../../../../templates/skill/scripts/lib/dom.mjs";
 import { part } from "../../../../../templates/skill/scripts/lib/kit.mjs";
 import { cutOut, indexOfWords, shapeOf } from "./patterns.mjs";
@@ -74,7 +75,7 @@ function valueAt(row, locator) {
 function labelBefore(node, { values }) {
   let label = node.previousSibling;
   while (label && !(label instanceof Element && label.localName !== "br")) label = label.previousSibling;
-  const name = label && afterLabel(label) === node && text(label);
+  const name = label && afterLabel(label) === node && uncounted(text(label) ?? "");
   if (
     !label ||
     !name ||
@@ -85,7 +86,16 @@ function labelBefore(node, { values }) {
     return undefined;
   const isPlain =
     label.matches("dt, th, label, strong, b, [class*=label], [class*=key], [class*=term]") || /[:：]$/.test(name);
-  const isPair = label.parentElement?.children.length === 2 && label.parentElement.parentElement?.children.length !== 1;
+  const pair = label.parentElement;
+  // Two values side by side look like a label and its value, unless the label is marked or there are more such pairs.
+  const isMarked =
+    label.localName !== node.nodeName.toLowerCase() || label.className !== /** @type {any} */ (node).className;
+  const isPair =
+    pair?.children.length === 2 &&
+    label.children.length < 2 &&
+    [...(pair.parentElement?.children ?? [])].some(
+      (other) => other !== pair && (isMarked || other.className === pair.className),
+    );
   return isPlain || (isPair && !label.matches("a, h1, time")) ? { name, cost: isPlain ? 0.8 : 2.8 } : undefined;
 }
 
@@ -187,13 +197,20 @@ function wrappers(element, { row }) {
  * Whether other records add a badge to the element, which is no part of the value.
  * @param {any[]} nodes
  * @param {Node} example
+ * @param {import("./selectors.mjs").Namer} namer
  */
-function gainsBadges(nodes, example) {
+function gainsBadges(nodes, example, namer) {
   const isBadge = (/** @type {Element} */ child) =>
     child.matches("span[class], small, sup, div, p, button") && !isHighlight(child) && text(child);
   const hasBadge = (/** @type {any} */ node) =>
     node instanceof Element && [...node.children].some(isBadge) && ownText(node);
-  return example instanceof Element && text(example) === ownText(example) && nodes.some(hasBadge);
+  // What stands between words, or repeats an argument, is a search's highlighting.
+  const isMarking = (/** @type {Element} */ child) =>
+    [child.previousSibling, child.nextSibling].every((side) => side?.nodeType === Node.TEXT_NODE && text(side)) ||
+    namer.values.includes(text(child)?.toLowerCase() ?? "");
+  const badged = nodes.filter(hasBadge);
+  const isMarked = badged.some((node) => [...node.children].some(isMarking));
+  return example instanceof Element && text(example) === ownText(example) && badged.length > 0 && !isMarked;
 }
 
 /**
@@ -333,7 +350,8 @@ export function locateField({ name, value: written }, sightings, context) {
       const { locator, node } = route;
       const nodes = peers.map((peer) => nodeAt(peer, locator));
       locator.attribute = named;
-      locator.own = !named && !locator.anyLine && node instanceof Element && (own || gainsBadges(nodes, node));
+      locator.own =
+        !named && !locator.anyLine && node instanceof Element && (own || gainsBadges(nodes, node, context.namer));
       const whole = valueAt(row, locator) ?? "";
       if (whole.toLowerCase() !== value.toLowerCase() && !(/^(href|src)$/.test(named ?? "") && !partly)) {
         if (locator.anyLine) continue;

@@ -108,6 +108,18 @@ function captures(value, after, isFixed) {
 }
 
 /**
+ * Whether a piece of a text stops in the middle of a word, as "2.0" does in "2.0rc1".
+ * @param {string} whole
+ * @param {string} piece
+ */
+function splitsWord(whole, piece) {
+  return whole
+    .split(piece)
+    .slice(1)
+    .every((rest) => /^-?[a-z]/i.test(rest));
+}
+
+/**
  * The pattern that takes the example from its text, and the most values of the same kind from the other records' texts.
  * @param {string} whole
  * @param {string} value
@@ -129,10 +141,11 @@ export function cutOut(whole, value, others, variable) {
       const pattern = opening + capture;
       if (part(whole, pattern) !== exact) continue;
       const taken = others.map((other) => part(other, pattern));
-      const fit = taken.reduce(
-        (sum, one, index) => sum + (!one ? 0 : one === others[index] ? 0.3 : shapeOf(one) === shapeOf(exact) ? 1 : 0.8),
-        0,
-      );
+      const fit = taken.reduce((sum, one, index) => {
+        if (!one) return sum;
+        if (one === others[index] || (splitsWord(others[index], one) && !splitsWord(whole, exact))) return sum + 0.3;
+        return sum + (shapeOf(one) === shapeOf(exact) ? 1 : 0.8);
+      }, 0);
       const cost = openingCost + captureCost - (others.length > 0 ? (fit / others.length) * 6 : 0);
       if (!best || cost < best.cost) best = { pattern, cost };
     }

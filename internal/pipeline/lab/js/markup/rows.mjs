@@ -58,6 +58,9 @@ export function areAlike(row, other, namer) {
       parts(row) === parts(other)
     );
   }
+  /** @type {(element: Element) => boolean} */
+  const isOneLink = (element) => Boolean(text(element)) && text(element.querySelector("a")) === text(element);
+  if (isOneLink(row) && isOneLink(other)) return true;
   const [a, b] = [skeleton(row), skeleton(other)];
   const shared = [...a].filter((kind) => b.has(kind)).length;
   // Bare words have no structure to compare, so one with a class is not like one without.
@@ -175,6 +178,6 @@ export function selectRows(rows, namer, contents) {
   if (!best) return undefined;
   const holders = namer
     .pinpoint(parent, page.documentElement)
-    .filter(({ css }) => /[.#[]|^table|^tbody/.test(css) && !css.includes(":scope"));
+    .filter(({ css }) => /[.#[]|^table|^tbody/.test(css) && !/:scope|^body\S*$/.test(css));
   return { records: best.css, container: holders[0]?.css ?? "" };
 }

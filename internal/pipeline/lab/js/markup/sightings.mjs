@@ -66,7 +66,10 @@ export class Reading {
         );
         const whole = this.textOf(element);
         const cost = away + (whole.includes(value) ? 0 : 0.5) - (element.closest("h1") ? 0.3 : 0);
-        if (!inner && isValue(whole)) found.push({ element, cost });
+        // Bare emphasis over a whole title may be a search's highlighting, which covers only a part of other titles.
+        const title = element.matches(":is(a, h2, h3, h4) > :is(b, em, strong):not([class])") && element.parentElement;
+        if (!inner && isValue(whole))
+          found.push({ element: title && this.textOf(title) === whole ? title : element, cost });
         else if (!inner && isValue(ownText(element))) found.push({ element, cost: cost + 0.5, own: true });
         else if (!inner) found.push({ element, cost: cost + 2 + (1 - value.length / whole.length), partly: true });
       }
