@@ -21,8 +21,8 @@ generated: build
 	scripts/generate.sh
 
 test:
-	@scripts/setup.sh browser node xvfb packages
-	go test -timeout 30m ./...
+	@scripts/setup.sh browser headless-shell node xvfb packages
+	go test -timeout 30m -parallel $$(( $$(getconf _NPROCESSORS_ONLN) + 1 )) ./...
 
 lint: lint-go lint-js lint-action
 
