@@ -197,9 +197,14 @@ export function describe(element, all, targetOf) {
 
 /** The page's text in its own lines, with a bar between cells, so that one value can be told from the next. */
 export function textLines() {
-  const shadowed = deepAll("*").flatMap((element) => [...(element.shadowRoot?.children ?? [])]);
-  return [...deepAll("body"), ...shadowed.filter(isVisible)]
+  const shadowed = deepAll("*").flatMap((host) =>
+    [...(host.shadowRoot?.childNodes ?? [])].filter((node) =>
+      node instanceof Element ? isVisible(node) : node.nodeType === Node.TEXT_NODE && isVisible(host),
+    ),
+  );
+  return [...deepAll("body"), ...shadowed]
     .flatMap((/** @type {any} */ part) => {
+      if (part.nodeType === Node.TEXT_NODE) return part.nodeValue;
       const text = [...part.querySelectorAll("select")].reduce(
         (rest, select) => (select.length > 1 ? rest.replace(select.innerText, "") : rest),
         part.innerText ?? "",

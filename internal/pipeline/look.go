@@ -92,5 +92,8 @@ func sourcesIn(ctx context.Context, l *lab.Lab, recording *propose.Recording) ([
 		}
 	}
 	sources, err := rankSources(ctx, l, log, requests)
-	return slices.DeleteFunc(sources, func(s propose.Source) bool { return s.Source == recipe.DOM }), err
+	return slices.DeleteFunc(sources, func(s propose.Source) bool {
+		// Nearly every page embeds its scripts' settings.
+		return s.Source == recipe.DOM || s.Source == recipe.Embedded && s.Rows == 1 && !s.IsShown()
+	}), err
 }

@@ -26,7 +26,11 @@ type Source struct {
 	Reasons  []string `json:"reasons"`
 
 	points int
+	shown  bool
 }
+
+// IsShown reports whether the page displays the source's values.
+func (s Source) IsShown() bool { return s.shown }
 
 // Endpoint is the same for requests that differ only in their arguments.
 func Endpoint(r har.Request) string {
@@ -82,6 +86,7 @@ func (r *Recording) Sources(ctx context.Context, l *lab.Lab, requests map[string
 func describeSource(source Source, c *Candidate, entry *har.Entry) Source {
 	a := c.Action
 	source.Source, source.Records, source.Rows, source.Fields, source.points = a.Source, a.Records, c.Rows, a.FieldNames(), c.points
+	source.shown = c.Shown
 	switch {
 	case a.Single:
 		source.Reasons = append(source.Reasons, fmt.Sprintf("is one record with %d values", len(a.Fields)))

@@ -26,6 +26,12 @@ func (x *experiment) findTotal(p probe, all *lab.Result) {
 				locators, isNamed = append(locators, total.Locator), append(isNamed, total.Worded && len(all.Sizes) > 1)
 			}
 		}
+		// A pager whose range is longer than the page's records shows that some are being missed, and runs must say so.
+		if len(all.Sizes) > 1 && ranged == nil {
+			if ranged, err = x.Lab.RangedTotal(x.ctx, p.first.First(), 0); x.keep(err) && ranged != nil {
+				locators, isNamed = append(locators, *ranged), append(isNamed, true)
+			}
+		}
 	} else {
 		// A total above the count is kept too, where the paging is unknown: runs will then say that they are short.
 		found, totals := x.sample(x.Action, p.first).Totals(x.Action)

@@ -83,7 +83,7 @@ func needs(a *recipe.Action) []string {
 		names = append(names, "literal")
 	}
 	if a.ReadsMarkup() {
-		names = append(names, "dom")
+		names = append(names, "dom", "locate")
 	}
 	if a.Pagination.Kind == "control" {
 		names = append(names, "control")

@@ -12,7 +12,7 @@ export const action = {
   params: [{ name: "query", example: "knots" }],
   fields: ["title", "author", "topic", "published", "url"],
   alwaysFilled: ["title", "author", "published", "url"],
-  needs: ["dom", "control"],
+  needs: ["dom", "locate", "control"],
   paging: { kind: "control", size: 12, ends: "absent", witness: { query: "knots" } },
 };
 

@@ -81,7 +81,7 @@ export function articleOpenedBy({ name, value: written, seen }, others) {
     if (
       attribute ||
       !paragraph ||
-      element.closest("h1, h2, h3, h4, li, nav, aside") ||
+      element.closest("h1, h2, h3, h4, li, nav, aside, textarea") ||
       !(isExcerpt || text(paragraph)?.startsWith(value))
     )
       continue;

@@ -1,5 +1,6 @@
 // Finds the records that are like one record, and a selector for exactly those.
-import { cellsOf, isNotice, isUnseen, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import { isNotice, isUnseen, text } from "../../../../../templates/skill/scripts/lib/dom.mjs";
+import { cellsOf } from "../../../../../templates/skill/scripts/lib/locate.mjs";
 import { idOf } from "./selectors.mjs";
 
 /** @typedef {import("./selectors.mjs").Namer} Namer */
@@ -59,7 +60,10 @@ export function areAlike(row, other, namer) {
     );
   }
   /** @type {(element: Element) => boolean} */
-  const isOneLink = (element) => Boolean(text(element)) && text(element.querySelector("a")) === text(element);
+  const isOneLink = (element) =>
+    element.querySelectorAll("a").length === 1 &&
+    Boolean(text(element)) &&
+    text(element.querySelector("a")) === text(element);
   if (isOneLink(row) && isOneLink(other)) return true;
   const [a, b] = [skeleton(row), skeleton(other)];
   const shared = [...a].filter((kind) => b.has(kind)).length;

@@ -59,13 +59,12 @@ export class Reading {
     /** @type {Sighting[]} */
     const found = [];
     for (const element of this.elements) {
-      const away = this.isAside(element) ? 2 : 0;
       if (!isHighlight(element) && element.localName !== "option" && holds(element)) {
         const inner = [...element.children].some(
           (child) => !isUnseen(child) && !isHighlight(child) && child.localName !== "option" && holds(child),
         );
         const whole = this.textOf(element);
-        const cost = away + (whole.includes(value) ? 0 : 0.5) - (element.closest("h1") ? 0.3 : 0);
+        const cost = (whole.includes(value) ? 0 : 0.5) - (element.closest("h1") ? 0.3 : 0);
         // Bare emphasis over a whole title may be a search's highlighting, which covers only a part of other titles.
         const title = element.matches(":is(a, h2, h3, h4) > :is(b, em, strong):not([class])") && element.parentElement;
         if (!inner && isValue(whole))
@@ -81,7 +80,7 @@ export class Reading {
         )
           continue;
         const isLink = /^(href|src)$/.test(name) && URL.canParse(written, element.baseURI);
-        const cost = away + (name === "value" && element.getAttribute("type") !== "hidden" ? 0.2 : 2.5);
+        const cost = name === "value" && element.getAttribute("type") !== "hidden" ? 0.2 : 2.5;
         if (isValue(tidy(written)) || (isLink && isValue(new URL(written, element.baseURI).href)))
           found.push({ element, cost, attribute: name });
         else if (/^(title|alt|aria-label|value|href)$/.test(name) && indexOfWords(written, value) >= 0) {
@@ -89,6 +88,7 @@ export class Reading {
         }
       }
     }
+    for (const sighting of found) sighting.cost += this.isAside(sighting.element) ? 2 : 0;
     return found.sort((a, b) => a.cost - b.cost).slice(0, mostSightings);
   }
 }

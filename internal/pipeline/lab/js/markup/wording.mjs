@@ -80,11 +80,11 @@ export function findEmptyText(empty, full, probe) {
 /**
  * Finds a total by the range before it, as in "1–20 of 52", which holds however many pages were walked.
  * @param {any} response
- * @param {number} rows Those on this first page.
+ * @param {number} rows Those on this first page, or 0 for any number.
  */
 export function findRangedTotal(response, rows) {
   const reading = new Reading(parse(response));
-  const range = new RegExp(`\\b[01]\\s*(?:[-–—]|to)\\s*${rows}\\s*(of|von|sur|de|/)\\s*\\d`, "i");
+  const range = new RegExp(`\\b[01]\\s*(?:[-–—]|to)\\s*${rows || "\\d+"}\\s*(of|von|sur|de|/)\\s*\\d`, "i");
   const element = reading.elements.findLast(
     (one) => reading.textOf(one).length < 200 && range.test(reading.textOf(one)),
   );
