@@ -8,16 +8,16 @@ import (
 	"sync/atomic"
 )
 
-// Lexicon maps words and phrases to concepts. It is a trie whose edges share one hash table.
+// Lexicon maps words and phrases to concepts. It is a trie, laid out to stay in the processor's
+// cache: most nodes have one child, which is the next node, and the other edges share a hash table.
 type Lexicon struct {
 	id           uint8
 	hasSyllables bool
 	edges        []edge
 	shift        uint32
+	branches     int
 	nodes        []node
-	// exits tells, for each node, most of the bytes by which no edge leaves it.
-	exits []uint32
-	sets  []Set
+	sets         []Set
 }
 
 var lexiconCount atomic.Uint32
@@ -26,17 +26,25 @@ func exitBit(c byte) uint32 { return 1 << (c % 32) }
 
 type edge struct{ key, to uint32 }
 
-// node holds indexes into sets, 0 for none: one for a whole phrase, and one for a stem.
-type node struct{ whole, stem uint16 }
+type node struct {
+	ending
+	// exits rules out most of the bytes by which no edge leaves.
+	exits uint32
+	// onward is the byte that leads to the next node, or 0.
+	onward byte
+}
+
+// ending holds indexes into sets, 0 for none: one for a whole phrase, and one for a stem.
+type ending struct{ whole, stem uint16 }
 
 // NewLexicon reads a word list. Each line is "concept concept: phrase, phrase", an indented line
 // goes on with the same concepts, and # starts a comment. A phrase that ends in * is a stem. A ~
 // after an English verb adds its forms in -s, -ed and -ing, and a final + adds a plural.
 // The lists are part of the program, so a fault in one panics.
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
-	size := bits.Len(uint(len(list)))
+	size := bits.Len(uint(len(list) / 4))
 	lexicon := &Lexicon{
-		id: uint8(lexiconCount.Add(1)), exits: make([]uint32, 1, len(list)),
+		id: uint8(lexiconCount.Add(1)),
 		edges: make([]edge, 1<<size), shift: uint32(32 - size),
 		nodes: make([]node, 1, len(list)), sets: make([]Set, 1, len(list)/5+1),
 	}
@@ -112,19 +120,24 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set) {
 	if scanner.Reset(phrase); !scanner.Next() {
 		return
 	}
-	if len(l.nodes)+len(scanner.letters) >= len(l.edges) {
+	if l.branches+1 >= len(l.edges) {
 		panic("word list has more forms than its table holds")
 	}
 	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 	var at uint32
 	for _, c := range scanner.letters {
-		slot := l.slot(at, c)
-		if slot.key == 0 {
-			*slot = edge{at<<8 | uint32(c), uint32(len(l.nodes))}
-			l.exits[at] |= exitBit(c)
-			l.nodes, l.exits = append(l.nodes, node{}), append(l.exits, 0)
+		to := l.child(at, c)
+		if to == 0 {
+			if to = uint32(len(l.nodes)); to == at+1 {
+				l.nodes[at].onward = c
+			} else {
+				*l.slot(at, c) = edge{at<<8 | uint32(c), to}
+				l.branches++
+			}
+			l.nodes[at].exits |= exitBit(c)
+			l.nodes = append(l.nodes, node{})
 		}
-		at = slot.to
+		at = to
 	}
 	index := &l.nodes[at].whole
 	if strings.HasSuffix(phrase, "*") {
@@ -135,6 +148,16 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set) {
 		l.sets = append(l.sets, Set{})
 	}
 	l.sets[*index] = l.sets[*index].Union(set)
+}
+
+// child returns the node to which a byte leads, or 0.
+func (l *Lexicon) child(from uint32, c byte) uint32 {
+	if node := &l.nodes[from]; node.onward == c {
+		return from + 1
+	} else if node.exits&exitBit(c) == 0 {
+		return 0
+	}
+	return l.slot(from, c).to
 }
 
 // slot returns the edge that leaves a node by a byte, or the empty slot where it would be.

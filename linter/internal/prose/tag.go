@@ -22,7 +22,7 @@ func (s *Scanner) Tag(tokens Phrase, lexicon *Lexicon) (Phrase, Set) {
 		set := &markSets[first.mark]
 		if first.mark != 0 {
 			joinable = false
-		} else if found, last := s.longest(lexicon, i, from); found != (node{}) {
+		} else if found, last := s.longest(lexicon, i, from); found != (ending{}) {
 			if set, i, joinable = &lexicon.sets[max(found.whole, found.stem)], last, false; found.whole != 0 && found.stem != 0 {
 				s.both = lexicon.sets[found.whole].Union(lexicon.sets[found.stem])
 				set = &s.both
@@ -45,31 +45,28 @@ func (s *Scanner) Tag(tokens Phrase, lexicon *Lexicon) (Phrase, Set) {
 
 // step is where reading a word leads: what it matches, and the node to go on from, or 0.
 type step struct {
-	found node
+	found ending
 	next  uint32
 	exits uint32 // of that node
 }
 
 func (l *Lexicon) read(at uint32, letters []byte) (result step) {
 	for _, c := range letters {
-		if l.exits[at]&exitBit(c) == 0 {
-			return result
-		}
-		if at = l.slot(at, c).to; at == 0 {
+		if at = l.child(at, c); at == 0 {
 			return result
 		}
 		if stem := l.nodes[at].stem; stem != 0 {
 			result.found.stem = stem
 		}
 	}
-	result.found.whole, result.next, result.exits = l.nodes[at].whole, at, l.exits[at]
+	result.found.whole, result.next, result.exits = l.nodes[at].whole, at, l.nodes[at].exits
 	return result
 }
 
 // longest returns the longest phrase that starts at a word, as a whole and as a stem, and its last word.
-func (s *Scanner) longest(lexicon *Lexicon, first int, from int32) (found node, last int) {
+func (s *Scanner) longest(lexicon *Lexicon, first int, from int32) (found ending, last int) {
 	if s.words[first].syllable && !lexicon.hasSyllables {
-		return node{}, first
+		return ending{}, first
 	}
 	start := s.recall(lexicon, from, s.words[first].to)
 	found, last = start.found, first
@@ -78,7 +75,7 @@ func (s *Scanner) longest(lexicon *Lexicon, first int, from int32) (found node, 
 		if len(letters) > 0 && at.exits&exitBit(letters[0]) == 0 || at.exits == 0 {
 			break
 		}
-		if at = lexicon.read(at.next, letters); at.found != (node{}) {
+		if at = lexicon.read(at.next, letters); at.found != (ending{}) {
 			found, last = at.found, i
 		}
 	}

@@ -123,7 +123,7 @@ func occurrences(text, needle string) func(yield func(int) bool) {
 	const commonestFirst = " etaoinsrlcdpumhfg-.`/y\"bw:vkx"
 	rarest, rank := 0, 0
 	for i := range len(needle) {
-		if position := strings.IndexByte(commonestFirst, needle[i]) & 0xFF; position > rank {
+		if position := strings.IndexByte(commonestFirst, needle[i]) & 0xFF; position > rank || needle[i] >= utf8.RuneSelf {
 			rarest, rank = i, position
 		}
 	}
