@@ -177,7 +177,11 @@ func (r *lintRun) checkAll(ctx context.Context, files []string) (*Result, error)
 		})
 	}
 	workers.Wait()
-	result := &Result{Skills: len(files), Findings: []Finding{}}
+	count := 0
+	for i := range outcomes {
+		count += len(outcomes[i].findings)
+	}
+	result := &Result{Skills: len(files), Findings: make([]Finding, 0, count+len(files))}
 	summaries := make([]rules.Summary, len(files))
 	for i, outcome := range outcomes {
 		result.Findings = append(result.Findings, outcome.findings...)

@@ -34,6 +34,7 @@ func FuzzShortcut(f *testing.F) {
 	lines := []string{
 		"", "", "text", "**bold** x", "| a |", "# head", "## head #", "- item", "* item", "1. one", "2. two", "10. ten", "-", "  - deep", "  more", "   more",
 		"    code", "```", "```sh x", "````", "  ```", "   ```", " ```", "~~~", "---", "===", "> quote", "> ```", "<div>", "<!--", "-->", "  <!--", "\ttab", "- ```", "text\r", " ",
+		"   - deep", "    - deeper", " - near", "  * deep", "   1. deep", " more", "      more", "  ---", "--- ", "  # head",
 	}
 	for seed := range 300 {
 		picks := make([]byte, 12)

@@ -2,7 +2,7 @@ package skill
 
 import "strings"
 
-// Most of a skill is headings, fences, plain paragraphs and one-line list items at the margin.
+// Most of a skill is headings, fences, plain paragraphs and lists of one or two levels.
 // Building a tree of those took a quarter of a run, so they are taken directly, and goldmark gets
 // every stretch that is anything else. A fuzz test holds the two to the same result.
 
@@ -15,6 +15,9 @@ const (
 	headingLine
 	fenceLine
 	itemLine
+	ruleLine
+	indentedLine // a plainLine but for its indent
+	subitemLine  // a bulleted itemLine but for its indent
 )
 
 // line is a line of the body. Content is its text without marker and outer spaces.
@@ -22,7 +25,7 @@ type line struct {
 	Span
 	kind    lineKind
 	content Span
-	marker  int // how many #s or backticks
+	marker  int // how many #s, backticks or spaces
 }
 
 func (r *markdownReader) lineAt(start int) line {
@@ -50,13 +53,26 @@ func (r *markdownReader) lineAt(start int) line {
 		if result.marker = len(text) - len(rest); result.marker <= 6 && len(rest) > 1 && rest[0] == ' ' && rest[1] > ' ' && !strings.HasSuffix(rest, "#") {
 			result.kind, rest = headingLine, rest[1:]
 		}
-	case len(text) > 2 && (text[0] == '-' || text[0] == '*') && text[1] == ' ' && isPlain(text[2:]):
+	case text == "---":
+		result.kind = ruleLine
+	case text[0] == ' ':
+		rest = strings.TrimLeft(text, " ")
+		if result.marker = len(text) - len(rest); isPlain(rest) {
+			result.kind = indentedLine
+		} else if isBullet(rest) {
+			result.kind, rest = subitemLine, rest[2:]
+		}
+	case isBullet(text):
 		result.kind, rest = itemLine, text[2:]
 	case len(text) > 3 && text[0]-'0' <= 9 && text[1:3] == ". " && isPlain(text[3:]):
 		result.kind, rest = itemLine, text[3:]
 	}
 	result.content = Span{start + len(text) - len(rest), start + len(text)}
 	return result
+}
+
+func isBullet(text string) bool {
+	return len(text) > 2 && (text[0] == '-' || text[0] == '*') && text[1] == ' ' && isPlain(text[2:])
 }
 
 // isPlain reports whether text can only be part of a paragraph.
@@ -77,7 +93,7 @@ func (r *markdownReader) readBody(start int) {
 	for current := r.lineAt(start); current.Start < len(r.Source); {
 		end := current.End
 		switch current.kind {
-		case blankLine:
+		case blankLine, ruleLine:
 		case headingLine:
 			r.add(Block{Span: current.content, Kind: Heading, Level: current.marker})
 		case fenceLine:
@@ -108,24 +124,39 @@ func (r *markdownReader) readFence(opening line) (end int) {
 	return content.End + end
 }
 
+// readParagraph reads a paragraph, or a list item with the bullets under it.
 func (r *markdownReader) readParagraph(first line) (end int) {
-	last, next := first, r.lineAt(first.End)
-	for next.kind == plainLine {
-		last, next = next, r.lineAt(next.End)
-	}
-	block, after := Block{Span: Span{first.content.Start, last.content.End}}, next
+	block, next := r.paragraphAt(first)
+	blocks, after := append(make([]Block, 0, 8), block), next
 	if first.kind == itemLine {
+		for blocks[0].Depth = 1; next.kind == subitemLine && next.marker == first.content.Start-first.Start; {
+			block, next = r.paragraphAt(next)
+			block.Depth = 2
+			blocks = append(blocks, block)
+		}
 		// An indented line belongs to the item, even after blank ones.
-		for block.Depth = 1; after.kind == blankLine && after.Start < len(r.Source); {
+		for after = next; after.kind == blankLine && after.Start < len(r.Source); {
 			after = r.lineAt(after.End)
 		}
 	}
 	isNumbered := next.kind == itemLine && r.Source[next.Start] >= '0'
-	if after.kind == otherLine && (next.kind == otherLine || r.Source[after.Start] <= ' ') || isNumbered && first.kind != itemLine {
+	isInside := after.kind != blankLine && r.Source[after.Start] <= ' '
+	if isInside || next.kind == otherLine || next.kind == ruleLine || isNumbered && first.kind != itemLine {
 		return r.readStretch(first)
 	}
-	r.add(block)
-	return last.End
+	for _, block := range blocks {
+		r.add(block)
+	}
+	return next.Start
+}
+
+// paragraphAt returns the paragraph that starts on a line, and the line after it.
+func (r *markdownReader) paragraphAt(first line) (Block, line) {
+	last, next := first, r.lineAt(first.End)
+	for next.kind == plainLine || next.kind == indentedLine {
+		last, next = next, r.lineAt(next.End)
+	}
+	return Block{Span: Span{first.content.Start, last.content.End}}, next
 }
 
 // readStretch hands goldmark the lines up to the next that surely starts a block at the margin.

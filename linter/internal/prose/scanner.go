@@ -87,7 +87,7 @@ func (s *Scanner) Next() bool {
 			if s.at++; s.punctuation(rune(c), start) && len(s.letters) > 0 {
 				return s.finish()
 			}
-		default:
+		case !s.syllables():
 			r, size := s.decode()
 			s.at += size
 			if s.character(narrow(r), start) && len(s.letters) > 0 {
@@ -145,6 +145,25 @@ func (s *Scanner) asciiWords() {
 		s.words = append(s.words, word{start: int32(start), end: int32(end), to: int32(len(letters)), quoted: s.quoted && start < s.quoteEnd})
 		start = end + 1
 	}
+}
+
+// syllables takes a run of Chinese, Japanese or Korean characters, and reports whether there was one.
+func (s *Scanner) syllables() bool {
+	start := s.at
+	for i, r := range s.text[start:] {
+		script := syllabic(r)
+		if script == 0 {
+			break
+		}
+		const size = 3
+		s.at, s.Scripts = start+i+size, s.Scripts|script
+		s.words = append(s.words, word{
+			start: int32(start + i), end: int32(s.at), to: int32(len(s.letters) + i + size),
+			quoted: s.quoted && start+i < s.quoteEnd, syllable: true,
+		})
+	}
+	s.letters = append(s.letters, s.text[start:s.at]...)
+	return s.at > start
 }
 
 func (s *Scanner) url(start int) {

@@ -19,7 +19,7 @@ var severityColors = map[rules.Severity]string{rules.Error: "1;31", rules.Warnin
 // Text writes findings for a person: the place and the message, the source line with a marker, and
 // the remedy.
 func Text(w io.Writer, findings []rules.Finding, color bool) error {
-	out := bufio.NewWriter(w)
+	out := bufio.NewWriterSize(w, 64<<10)
 	paint := func(code, text string) string {
 		if !color {
 			return text
@@ -57,11 +57,20 @@ func isPlain(text string) bool {
 	return true
 }
 
+// width asks uniseg, which is slow, only about text with more than ASCII and the common wide letters.
 func width(text string) int {
-	if isPlain(text) {
-		return len(text)
+	columns := 0
+	for _, r := range text {
+		switch {
+		case r >= ' ' && r <= '~':
+			columns++
+		case r >= '一' && r <= '鿿', r >= '가' && r <= '힣', r >= 'ぁ' && r <= 'ゖ', r >= '゠' && r <= 'ヿ', r >= '！' && r <= '～', r == '、', r == '。':
+			columns += 2
+		default:
+			return uniseg.StringWidth(text)
+		}
 	}
-	return uniseg.StringWidth(text)
+	return columns
 }
 
 // fit makes an excerpt printable, and cuts it to excerptWidth around its marked part.
