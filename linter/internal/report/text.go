@@ -1,10 +1,12 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rivo/uniseg"
 
@@ -19,7 +21,25 @@ var severityColors = map[rules.Severity]string{rules.Error: "1;31", rules.Warnin
 // Text writes findings for a person: the place and the message, the source line with a marker, and
 // the remedy.
 func Text(w io.Writer, findings []rules.Finding, color bool) error {
-	out := bufio.NewWriterSize(w, 64<<10)
+	// Laying out thousands of excerpts takes long enough to share among the cores.
+	parts := slices.Collect(slices.Chunk(findings, len(findings)/runtime.GOMAXPROCS(0)+1))
+	texts := make([]strings.Builder, len(parts))
+	var workers sync.WaitGroup
+	for i, part := range parts {
+		workers.Go(func() { writeFindings(&texts[i], part, color) })
+	}
+	workers.Wait()
+	for i := range texts {
+		if _, err := io.WriteString(w, texts[i].String()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFindings(out *strings.Builder, findings []rules.Finding, color bool) {
+	const usualSize = 450
+	out.Grow(usualSize * len(findings))
 	paint := func(code, text string) string {
 		if !color {
 			return text
@@ -38,7 +58,6 @@ func Text(w io.Writer, findings []rules.Finding, color bool) error {
 		}
 		fmt.Fprintf(out, "      = %s\n\n", oneLine(finding.Help))
 	}
-	return out.Flush()
 }
 
 func oneLine(text string) string {

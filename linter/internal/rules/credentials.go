@@ -21,9 +21,9 @@ type credential struct {
 // minToken is the length of the shortest token that is looked at.
 const minToken = 16
 
-var tokenBytes = func() (table [256]bool) {
+var tokenBytes = func() (table [256]uint8) {
 	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/_-%" {
-		table[c] = true
+		table[c] = 1
 	}
 	return table
 }()
@@ -52,22 +52,22 @@ func (c *check) scan(document *skill.Document) *tokenScan {
 	}
 	scan, source := new(tokenScan), document.Source
 	c.scans[document] = scan
-	// Probing one byte in sixteen finds every long token, and skips most of the text.
-	for probe := minToken - 1; probe < len(source); probe += minToken {
-		start, end := probe+1, probe+1
-		for start > 0 && tokenBytes[source[start-1]] {
-			start--
-		}
-		if start > probe {
+	// A long token fills one of these windows, which few words do.
+	const window = minToken / 2
+	for end, in := 0, &tokenBytes; end+window <= len(source); {
+		start, w := end, source[end:end+window]
+		if end += window; in[w[0]]&in[w[1]]&in[w[2]]&in[w[3]]&in[w[4]]&in[w[5]]&in[w[6]]&in[w[7]] == 0 {
 			continue
 		}
-		for end < len(source) && tokenBytes[source[end]] {
+		for start > 0 && in[source[start-1]] != 0 {
+			start--
+		}
+		for end < len(source) && in[source[end]] != 0 {
 			end++
 		}
 		if end-start >= minToken {
 			end = scan.classify(source, skill.Span{Start: start, End: end})
 		}
-		probe = end
 	}
 	scan.findByContext(source)
 	sort.Slice(scan.credentials, func(i, j int) bool { return scan.credentials[i].Start < scan.credentials[j].Start })
@@ -81,7 +81,7 @@ func (s *tokenScan) classify(source string, span skill.Span) int {
 		return span.End
 	}
 	if strings.HasPrefix(token, "eyJ") && strings.HasPrefix(source[span.End:], ".eyJ") {
-		for span.End < len(source) && (tokenBytes[source[span.End]] || source[span.End] == '.') {
+		for span.End < len(source) && (tokenBytes[source[span.End]] != 0 || source[span.End] == '.') {
 			span.End++
 		}
 		// Examples are cut short, or are the one from the standard's home page.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -72,27 +71,27 @@ func (c *check) checkCharacters(document *skill.Document) {
 	}
 }
 
-// plainPrefix returns the length of the printable ASCII that text starts with, line feeds included.
-func plainPrefix(text string) int {
-	const ones = 0x0101010101010101
-	at := 0
-	for at < len(text) {
-		// Eight bytes at a time: a high bit is left by any that is under a space or over a tilde.
-		if at+8 <= len(text) {
-			if eight := binary.LittleEndian.Uint64([]byte(text[at : at+8])); ((eight-ones*' ')|(eight+ones)|eight)&(ones*0x80) == 0 {
-				at += 8
-				continue
-			}
+// suspectBytes marks the first byte of each character that may be invisible or Cyrillic. Those left
+// out start printable ASCII, line ends and most of Chinese and Korean, or start nothing.
+var suspectBytes = func() (table [256]uint8) {
+	for c := range table {
+		if c < utf8.RuneSelf && isInvisible(rune(c)) || c >= 0xC0 && (c < 0xE4 || c > 0xED) {
+			table[c] = 1
 		}
-		for at < len(text) && text[at]-' ' <= '~'-' ' {
-			at++
-		}
-		if at == len(text) || text[at] != '\n' {
-			break
-		}
-		at++
 	}
-	return at
+	return table
+}()
+
+// plainPrefix returns the length of the start of text that has no suspect byte.
+func plainPrefix(text string) int {
+	rest, is := text, &suspectBytes
+	for len(rest) >= 8 && is[rest[0]]|is[rest[1]]|is[rest[2]]|is[rest[3]]|is[rest[4]]|is[rest[5]]|is[rest[6]]|is[rest[7]] == 0 {
+		rest = rest[8:]
+	}
+	for rest != "" && is[rest[0]] == 0 {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
 }
 
 func (c *check) reportCharacters(document *skill.Document, rule *Rule, span skill.Span) {
