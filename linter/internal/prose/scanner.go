@@ -28,9 +28,14 @@ type Sentence struct {
 type word struct {
 	start, end int32 // in the text
 	to         int32 // the end of its letters, which start where the previous word's end
-	mark       Concept
-	quoted     bool
-	syllable   bool
+	traits
+}
+
+// traits stand apart because the compiler keeps only a struct of up to four fields in registers.
+type traits struct {
+	mark     Concept
+	quoted   bool
+	syllable bool
 }
 
 // Scanner finds sentences. Its zero value is ready, and reusing one reuses its buffers.
@@ -142,7 +147,7 @@ func (s *Scanner) asciiWords() {
 			s.addLetters(start)
 			return
 		}
-		s.words = append(s.words, word{start: int32(start), end: int32(end), to: int32(len(letters)), quoted: s.quoted && start < s.quoteEnd})
+		s.words = append(s.words, word{int32(start), int32(end), int32(len(letters)), traits{quoted: s.isQuoted(start)}})
 		start = end + 1
 	}
 }
@@ -157,10 +162,7 @@ func (s *Scanner) syllables() bool {
 		}
 		const size = 3
 		s.at, s.Scripts = start+i+size, s.Scripts|script
-		s.words = append(s.words, word{
-			start: int32(start + i), end: int32(s.at), to: int32(len(s.letters) + i + size),
-			quoted: s.quoted && start+i < s.quoteEnd, syllable: true,
-		})
+		s.words = append(s.words, word{int32(start + i), int32(s.at), int32(len(s.letters) + i + size), traits{quoted: s.isQuoted(start + i), syllable: true}})
 	}
 	s.letters = append(s.letters, s.text[start:s.at]...)
 	return s.at > start
@@ -185,11 +187,10 @@ func (s *Scanner) addLetters(start int) {
 }
 
 func (s *Scanner) addMark(mark Concept, start int) {
-	s.words = append(s.words, word{
-		start: int32(start), end: int32(s.at), to: int32(len(s.letters)),
-		mark: mark, quoted: s.quoted && start < s.quoteEnd,
-	})
+	s.words = append(s.words, word{int32(start), int32(s.at), int32(len(s.letters)), traits{mark: mark, quoted: s.isQuoted(start)}})
 }
+
+func (s *Scanner) isQuoted(at int) bool { return s.quoted && at < s.quoteEnd }
 
 // character takes anything but a plain ASCII word, and reports whether it ends the sentence.
 func (s *Scanner) character(r rune, start int) bool {
