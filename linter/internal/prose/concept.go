@@ -21,11 +21,19 @@ const (
 // Set is a set of concepts.
 type Set struct{ low, high, top uint64 }
 
+// singles holds the set of each concept alone, which is quicker to look up than to make.
+var singles = func() (sets [256]Set) {
+	for i := range uint(len(sets)) {
+		sets[i] = Set{1 << i, 1 << (i - 64), 1 << (i - 128)}
+	}
+	return sets
+}()
+
 // SetOf returns the set of the given concepts.
 func SetOf(concepts ...Concept) Set {
 	var set Set
 	for _, concept := range concepts {
-		set = set.Union(Set{1 << concept, 1 << (concept - 64), 1 << (concept - 128)})
+		set = set.Union(singles[concept])
 	}
 	return set
 }
@@ -41,7 +49,7 @@ func (s Set) Meets(other Set) bool { return s.low&other.low|s.high&other.high|s.
 // Has reports whether the set holds any of the concepts.
 func (s Set) Has(concepts ...Concept) bool {
 	for _, concept := range concepts {
-		if (s.low>>concept|s.high>>(concept-64)|s.top>>(concept-128))&1 != 0 {
+		if s.Meets(singles[concept]) {
 			return true
 		}
 	}

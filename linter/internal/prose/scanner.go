@@ -6,7 +6,9 @@
 package prose
 
 import (
+	"encoding/binary"
 	"html"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -130,6 +132,10 @@ func (s *Scanner) asciiWords() {
 	text, letters, start := s.text, s.letters, s.at
 	for mayJoin := start > 0 && text[start-1] != ' '; ; mayJoin = false {
 		end, from := start, len(letters)
+		if end+8 <= len(text) {
+			folded, count := leadingLetters(text[end : end+8])
+			letters, end = binary.LittleEndian.AppendUint64(letters, folded)[:from+count], end+count
+		}
 		for ; end < len(text) && asciiLetters[text[end]] != 0; end++ {
 			letters = append(letters, asciiLetters[text[end]])
 		}
@@ -150,6 +156,15 @@ func (s *Scanner) asciiWords() {
 		s.words = append(s.words, word{int32(start), int32(end), int32(len(letters)), traits{quoted: s.isQuoted(start)}})
 		start = end + 1
 	}
+}
+
+// leadingLetters lowers eight bytes at once, and counts the letters that they start with. A loop
+// would cost a mispredicted branch for each word.
+func leadingLetters(eight string) (folded uint64, count int) {
+	const ones = 0x0101010101010101
+	folded = binary.LittleEndian.Uint64([]byte(eight)) | ones*0x20
+	isLetter := (folded + ones*(0x80-'a')) &^ (folded + ones*(0x7F-'z')) &^ folded
+	return folded, bits.TrailingZeros64(^isLetter&(ones*0x80)) / 8
 }
 
 // syllables takes a run of Chinese, Japanese or Korean characters, and reports whether there was one.
