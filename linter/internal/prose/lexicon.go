@@ -46,7 +46,7 @@ func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 	lexicon := &Lexicon{
 		id: uint8(lexiconCount.Add(1)),
 		edges: make([]edge, 1<<size), shift: uint32(32 - size),
-		nodes: make([]node, 1, len(list)), sets: make([]Set, 1, len(list)/5+1),
+		nodes: make([]node, 1, len(list)), sets: make([]Set, 1),
 	}
 	var (
 		set     Set
@@ -143,11 +143,18 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set) {
 	if strings.HasSuffix(phrase, "*") {
 		index = &l.nodes[at].stem
 	}
-	if *index == 0 {
-		*index = uint16(len(l.sets))
-		l.sets = append(l.sets, Set{})
+	*index = l.indexOf(l.sets[*index].Union(set))
+}
+
+// indexOf keeps each set once. It searches from the end, since neighbours in a list share theirs.
+func (l *Lexicon) indexOf(set Set) uint16 {
+	for i := len(l.sets) - 1; i > 0; i-- {
+		if l.sets[i] == set {
+			return uint16(i)
+		}
 	}
-	l.sets[*index] = l.sets[*index].Union(set)
+	l.sets = append(l.sets, set)
+	return uint16(len(l.sets) - 1)
 }
 
 // child returns the node to which a byte leads, or 0.
