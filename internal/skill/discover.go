@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Discovery is what a search for skills found.
@@ -23,7 +24,7 @@ type Discovery struct {
 // that is reached twice counts once, under its own name rather than a link's. Folders for which
 // skip, which may be nil, returns true are not entered. A path that does not exist is an error.
 func Discover(paths []string, skip func(folder string) bool) (Discovery, error) {
-	search := search{skip: skip, listed: map[string]bool{}, taken: map[string]bool{}}
+	search := search{skip: skip, listed: map[string]bool{}, taken: map[string]bool{}, ahead: map[string]listing{}}
 	search.Entries = map[string][]fs.DirEntry{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -56,7 +57,10 @@ type search struct {
 	skip          func(string) bool
 	listed, taken map[string]bool // by the folder's real path
 	links         []string
+	ahead         map[string]listing
 }
+
+type listing func() ([]fs.DirEntry, error)
 
 func (s *search) take(file, realFolder string) {
 	if !s.taken[realFolder] {
@@ -70,7 +74,7 @@ func (s *search) walk(folder, realFolder string) {
 		return
 	}
 	s.listed[realFolder] = true
-	entries, err := os.ReadDir(folder)
+	entries, err := s.list(folder)
 	if err != nil {
 		s.Unreadable = append(s.Unreadable, &fs.PathError{Op: "list", Path: folder, Err: Cause(err)})
 	}
@@ -78,6 +82,7 @@ func (s *search) walk(folder, realFolder string) {
 		s.take(join(folder, name), realFolder)
 		s.Entries[join(folder, name)] = entries
 	}
+	s.listAhead(folder, entries)
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case IsSkippedFolder(name):
@@ -87,6 +92,34 @@ func (s *search) walk(folder, realFolder string) {
 			s.links = append(s.links, join(folder, name))
 		}
 	}
+}
+
+// listAhead has a second core list a large folder's subfolders, from the far end.
+func (s *search) listAhead(folder string, entries []fs.DirEntry) {
+	const large = 64
+	if len(entries) < large {
+		return
+	}
+	var listings []listing
+	for _, entry := range slices.Backward(entries) {
+		if path := join(folder, entry.Name()); entry.IsDir() && !IsSkippedFolder(entry.Name()) && (s.skip == nil || !s.skip(path)) {
+			s.ahead[path] = sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(path) })
+			listings = append(listings, s.ahead[path])
+		}
+	}
+	go func() {
+		for _, list := range listings {
+			_, _ = list() // the walk takes the result
+		}
+	}()
+}
+
+func (s *search) list(folder string) ([]fs.DirEntry, error) {
+	if list, ok := s.ahead[folder]; ok {
+		delete(s.ahead, folder)
+		return list()
+	}
+	return os.ReadDir(folder)
 }
 
 // skillFileAmong prefers the exact name to its other spellings.

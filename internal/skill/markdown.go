@@ -82,6 +82,8 @@ type markdownReader struct {
 	// body is the stretch that goldmark is reading, and base its offset in Source.
 	body []byte
 	base int
+	// pending is a buffer for the blocks of a list item.
+	pending []Block
 }
 
 func (r *markdownReader) parse(stretch Span) {

@@ -127,7 +127,7 @@ func (r *markdownReader) readFence(opening line) (end int) {
 // readParagraph reads a paragraph, or a list item with the bullets under it.
 func (r *markdownReader) readParagraph(first line) (end int) {
 	block, next := r.paragraphAt(first)
-	blocks, after := append(make([]Block, 0, 8), block), next
+	blocks, after := append(r.pending[:0], block), next
 	if first.kind == itemLine {
 		for blocks[0].Depth = 1; next.kind == subitemLine && next.marker == first.content.Start-first.Start; {
 			block, next = r.paragraphAt(next)
@@ -139,6 +139,7 @@ func (r *markdownReader) readParagraph(first line) (end int) {
 			after = r.lineAt(after.End)
 		}
 	}
+	r.pending = blocks
 	isNumbered := next.kind == itemLine && r.Source[next.Start] >= '0'
 	isInside := after.kind != blankLine && r.Source[after.Start] <= ' '
 	if isInside || next.kind == otherLine || next.kind == ruleLine || isNumbered && first.kind != itemLine {

@@ -24,12 +24,22 @@ var lexiconCount atomic.Uint32
 
 func exitBit(c byte) uint32 { return 1 << (c % 32) }
 
+// openingBit stands for a word's first character.
+func openingBit(letters []byte) uint32 {
+	if letters[0] >= 0xE0 && len(letters) > 2 {
+		return exitBit(letters[2])
+	}
+	return exitBit(letters[0])
+}
+
 type edge struct{ key, to uint32 }
 
 type node struct {
 	ending
 	// exits rules out most of the bytes by which no edge leaves.
 	exits uint32
+	// openings does the same for the words with which no phrase goes on.
+	openings uint32
 	// onward is the byte that leads to the next node, or 0.
 	onward byte
 }
@@ -44,7 +54,7 @@ type ending struct{ whole, stem uint16 }
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 	size := bits.Len(uint(len(list) / 4))
 	lexicon := &Lexicon{
-		id: uint8(lexiconCount.Add(1)),
+		id:    uint8(lexiconCount.Add(1)),
 		edges: make([]edge, 1<<size), shift: uint32(32 - size),
 		nodes: make([]node, 1, len(list)), sets: make([]Set, 1),
 	}
@@ -125,7 +135,8 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set) {
 	}
 	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 	var at uint32
-	for _, c := range scanner.letters {
+	for i, c := range scanner.letters {
+		l.nodes[at].openings |= openingBit(scanner.letters[i:])
 		to := l.child(at, c)
 		if to == 0 {
 			if to = uint32(len(l.nodes)); to == at+1 {

@@ -45,9 +45,9 @@ func (s *Scanner) Tag(tokens Phrase, lexicon *Lexicon) (Phrase, Set) {
 
 // step is where reading a word leads: what it matches, and the node to go on from, or 0.
 type step struct {
-	found ending
-	next  uint32
-	exits uint32 // of that node
+	found    ending
+	next     uint32
+	openings uint32 // of that node
 }
 
 func (l *Lexicon) read(at uint32, letters []byte) (result step) {
@@ -59,7 +59,7 @@ func (l *Lexicon) read(at uint32, letters []byte) (result step) {
 			result.found.stem = stem
 		}
 	}
-	result.found.whole, result.next, result.exits = l.nodes[at].whole, at, l.nodes[at].exits
+	result.found.whole, result.next, result.openings = l.nodes[at].whole, at, l.nodes[at].openings
 	return result
 }
 
@@ -72,7 +72,7 @@ func (s *Scanner) longest(lexicon *Lexicon, first int, from int32) (found ending
 	found, last = start.found, first
 	for i, at := first+1, start; i < len(s.words) && s.words[i].mark == 0; i++ {
 		letters := s.letters[s.words[i-1].to:s.words[i].to]
-		if len(letters) > 0 && at.exits&exitBit(letters[0]) == 0 || at.exits == 0 {
+		if len(letters) > 0 && at.openings&openingBit(letters) == 0 || at.openings == 0 {
 			break
 		}
 		if at = lexicon.read(at.next, letters); at.found != (ending{}) {
