@@ -35,10 +35,11 @@ var collectionRules = []*Rule{duplicateName, similarDescription, catalogBudget}
 
 // Summary is the little that the collection/ rules need of a skill, so that the rest can be freed.
 type Summary struct {
-	name  string
-	shelf string
-	words []uint32
-	size  int
+	name   string
+	shelf  string
+	words  []uint32
+	sketch [similarityKeys]uint64
+	size   int
 
 	atName, atDescription Finding
 	suppressions          []suppression
@@ -46,10 +47,12 @@ type Summary struct {
 
 func (c *check) summarize() Summary {
 	description := c.skill.Description()
+	words := wordSet(description)
 	return Summary{
 		name:          strings.Clone(c.skill.Name()),
 		shelf:         shelfOf(c.skill.Dir),
-		words:         wordSet(description),
+		words:         words,
+		sketch:        sketchOf(words),
 		size:          utf8.RuneCountInString(c.skill.Name()) + utf8.RuneCountInString(description),
 		atName:        c.locate(c.skill.Document, c.keySpan("name")),
 		atDescription: c.locate(c.skill.Document, c.keySpan("description")),

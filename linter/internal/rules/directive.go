@@ -195,15 +195,12 @@ func startsLikeProse(line string) bool {
 	return line != "" && (line[0] >= 'A' && line[0] <= 'Z' || line[0] > '~' || strings.IndexByte("#/*<;", line[0]) >= 0)
 }
 
+var codeBytes = [256]bool{'=': true, '{': true, '}': true, '$': true, '\\': true, '"': true, '(': true}
+
 func isCode(line string) bool {
 	for i := range len(line) {
-		switch line[i] {
-		case '=', '{', '}', '$', '\\', '"':
+		if codeBytes[line[i]] && (line[i] != '(' || i > 0 && line[i-1] != ' ') {
 			return true
-		case '(':
-			if i > 0 && line[i-1] != ' ' {
-				return true
-			}
 		}
 	}
 	return false

@@ -56,10 +56,7 @@ func (index similarityIndex) add(current *Summary) *Summary {
 	}
 	var keys [similarityKeys]similarityKey
 	for i := range keys {
-		keys[i] = similarityKey{current.shelf, uint64(i)}
-		for j := range hashesPerKey {
-			keys[i].hash = mix(keys[i].hash) ^ minHash(current.words, uint64(i*hashesPerKey+j))
-		}
+		keys[i] = similarityKey{current.shelf, current.sketch[i]}
 		for _, earlier := range index[keys[i]] {
 			if similarity(current.words, earlier.words) >= minSimilarity {
 				return earlier
@@ -72,6 +69,16 @@ func (index similarityIndex) add(current *Summary) *Summary {
 		}
 	}
 	return nil
+}
+
+func sketchOf(words []uint32) (sketch [similarityKeys]uint64) {
+	for i := range sketch {
+		sketch[i] = uint64(i)
+		for j := range hashesPerKey {
+			sketch[i] = mix(sketch[i]) ^ minHash(words, uint64(i*hashesPerKey+j))
+		}
+	}
+	return sketch
 }
 
 func minHash(words []uint32, salt uint64) uint64 {
