@@ -8,11 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/baseline"
@@ -112,8 +109,7 @@ func Lint(ctx context.Context, paths []string, options Options) (*Result, error)
 
 // LintText checks one SKILL.md that is not on disk. Rules about other files are left out.
 func LintText(source string) []Finding {
-	findings, _ := new(rules.Checker).Check(skill.Parse(skill.FileName, source))
-	return findings
+	return new(rules.Checker).Check(skill.Parse(skill.FileName, source))[0].Findings
 }
 
 func nothingFound(paths []string, found skill.Discovery, settings *config.Config) error {
@@ -155,79 +151,6 @@ func newLintRun(options Options) (run *lintRun, err error) {
 	return run, err
 }
 
-// outcome is what checking one skill gave.
-type outcome struct {
-	findings []Finding
-	summary  rules.Summary
-	fixed    int
-}
-
-func (r *lintRun) checkAll(ctx context.Context, files []string) (*Result, error) {
-	outcomes := make([]outcome, len(files))
-	var (
-		next    atomic.Int64
-		workers sync.WaitGroup
-	)
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		workers.Go(func() {
-			checker := &rules.Checker{Target: r.Target}
-			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				outcomes[i] = r.check(checker, files[i])
-			}
-		})
-	}
-	workers.Wait()
-	count := 0
-	for i := range outcomes {
-		count += len(outcomes[i].findings)
-	}
-	result := &Result{Skills: len(files), Findings: make([]Finding, 0, count+len(files))}
-	summaries := make([]rules.Summary, len(files))
-	for i, outcome := range outcomes {
-		result.Findings = append(result.Findings, outcome.findings...)
-		result.Fixed += outcome.fixed
-		summaries[i] = outcome.summary
-	}
-	result.Findings = append(result.Findings, r.config.Apply(rules.CheckCollection(summaries, r.Target))...)
-	return result, ctx.Err()
-}
-
-func (r *lintRun) check(checker *rules.Checker, file string) (result outcome) {
-	// One repair can uncover another, as when quotes make the frontmatter readable.
-	const maxPasses = 4
-	defer func() {
-		if cause := recover(); cause != nil { // a fault of ours on one odd file must not stop the rest
-			result = outcome{findings: []Finding{rules.Unreadable(file, fmt.Errorf("forge failed on it: %v", cause))}}
-		}
-	}()
-	for pass := 1; ; pass++ {
-		loaded, err := skill.Load(file)
-		if err != nil {
-			result.findings = r.config.Apply([]Finding{rules.Unreadable(file, err)})
-			return result
-		}
-		loaded.Entries = r.entries[file]
-		result.findings, result.summary = checker.Check(loaded)
-		result.findings = r.config.Apply(result.findings)
-		if !r.Fix || pass == maxPasses {
-			return result
-		}
-		repaired, count := rules.Repair(loaded.Source, result.findings)
-		if count == 0 {
-			return result
-		}
-		if err := replaceFile(file, []byte(repaired)); err != nil {
-			for i, finding := range result.findings {
-				if finding.Fixable {
-					result.findings[i].Fixable, result.findings[i].Help = false, "It could not be fixed: "+skill.Cause(err).Error()+"."
-				}
-			}
-			return result
-		}
-		result.fixed += count
-	}
-}
-
 func (r *lintRun) applyBaseline(result *Result) (err error) {
 	before := len(result.Findings)
 	switch {
@@ -246,6 +169,31 @@ func (r *lintRun) applyBaseline(result *Result) (err error) {
 	}
 	result.Baselined = before - len(result.Findings)
 	return err
+}
+
+// fix makes a skill's repairs, and leaves in result what remains.
+func (r *lintRun) fix(checker *rules.Checker, loaded *skill.Skill, result *outcome) {
+	// One repair can uncover another, as when quotes make the frontmatter readable.
+	const maxPasses = 3
+	for range maxPasses {
+		repaired, count := rules.Repair(loaded.Source, result.Findings)
+		if count == 0 {
+			return
+		}
+		if err := replaceFile(loaded.Path, []byte(repaired)); err != nil {
+			for i, finding := range result.Findings {
+				if finding.Fixable {
+					result.Findings[i].Fixable, result.Findings[i].Help = false, "It could not be fixed: "+skill.Cause(err).Error()+"."
+				}
+			}
+			return
+		}
+		result.fixed += count
+		next := skill.Parse(loaded.Path, repaired)
+		next.Dir, next.Entries, loaded = loaded.Dir, loaded.Entries, next
+		result.Checked = checker.Check(loaded)[0]
+		result.Findings = r.config.Apply(result.Findings)
+	}
 }
 
 // replaceFile writes a file whole or not at all, and keeps its mode and any link to it.

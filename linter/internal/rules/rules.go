@@ -53,21 +53,40 @@ type Checker struct {
 	reader phrasing.Reader
 }
 
-// Check runs every rule that is about one skill, and heeds inline suppressions.
-func (checker *Checker) Check(s *skill.Skill) ([]Finding, Summary) {
-	c := newCheck(checker, s)
-	if c.checkEncoding() {
-		c.checkFrontmatter()
-		c.checkHostLimits()
-		c.checkDescription()
-		c.checkThreats()
-		c.checkContract()
-		c.checkHygiene()
+// Checked is what the rules made of one skill.
+type Checked struct {
+	Findings []Finding
+	Summary  Summary
+}
+
+// Check runs every rule that is about one skill, and heeds inline suppressions. Each stage goes over
+// all the skills before the next begins, which keeps its code and tables in the processor's cache.
+func (checker *Checker) Check(skills ...*skill.Skill) []Checked {
+	checks := make([]*check, len(skills))
+	for i, s := range skills {
+		checks[i] = newCheck(checker, s)
+		checks[i].isText = checks[i].checkEncoding()
 	}
-	summary := c.summarize()
-	c.applySuppressions(&summary)
-	slices.SortFunc(c.findings, Compare)
-	return c.findings, summary
+	for _, stage := range [...]func(*check){(*check).checkFrontmatter, (*check).checkHostLimits, (*check).checkDescription, (*check).checkHygiene} {
+		for _, c := range checks {
+			if c.isText {
+				stage(c)
+			}
+		}
+	}
+	// The rest reads a skill's other files, which are held for one skill at a time.
+	results := make([]Checked, len(skills))
+	for i, c := range checks {
+		if checks[i] = nil; c.isText {
+			c.checkThreats()
+			c.checkContract()
+		}
+		summary := c.summarize()
+		c.applySuppressions(&summary)
+		slices.SortFunc(c.findings, Compare)
+		results[i] = Checked{c.findings, summary}
+	}
+	return results
 }
 
 // Threats runs the directive/ and hidden/ rules and hygiene/credential on a skill and on the
