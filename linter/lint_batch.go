@@ -80,7 +80,7 @@ func (r *lintRun) checkBatch(checker *rules.Checker, files []string, outcomes []
 		places []*outcome
 	)
 	for size := 0; done < len(files) && size < maxBatchBytes; done++ {
-		loaded, err := skill.Load(files[done])
+		loaded, err := skill.Read(files[done])
 		if err != nil {
 			outcomes[done].Findings = r.config.Apply([]Finding{rules.Unreadable(files[done], err)})
 			continue
@@ -88,6 +88,7 @@ func (r *lintRun) checkBatch(checker *rules.Checker, files []string, outcomes []
 		loaded.Entries, size = r.entries[files[done]], size+len(loaded.Source)
 		skills, places = append(skills, loaded), append(places, &outcomes[done])
 	}
+	skill.ParseAll(skills...)
 	for i, checked := range checker.Check(skills...) {
 		checked.Findings = r.config.Apply(checked.Findings)
 		if places[i].Checked = checked; r.Fix {

@@ -32,21 +32,37 @@ type Skill struct {
 // Parse reads a SKILL.md from text. It never fails: faults are recorded in the Frontmatter. Set Dir
 // on the result to give it files.
 func Parse(path, source string) *Skill {
-	document := &Document{Path: path, Source: source}
-	frontmatter := parseFrontmatter(document)
-	document.parseMarkdown(frontmatter.BodyStart)
-	return &Skill{Document: document, Frontmatter: frontmatter}
+	parsed := &Skill{Document: &Document{Path: path, Source: source}}
+	ParseAll(parsed)
+	return parsed
 }
 
-// Load reads the SKILL.md at path, following a link.
+// Load reads and parses the SKILL.md at path, following a link.
 func Load(path string) (*Skill, error) {
+	loaded, err := Read(path)
+	if err == nil {
+		ParseAll(loaded)
+	}
+	return loaded, err
+}
+
+// Read is the first half of Load. Its skill has only a Source until it is given to ParseAll.
+func Read(path string) (*Skill, error) {
 	source, err := readText(os.Stat, os.Open, path)
 	if err != nil {
 		return nil, err
 	}
-	loaded := Parse(path, source)
-	loaded.Dir = filepath.Dir(path)
-	return loaded, nil
+	return &Skill{Document: &Document{Path: path, Source: source}, Dir: filepath.Dir(path)}, nil
+}
+
+// ParseAll parses all the YAML and then all the Markdown, which is quicker than taking turns.
+func ParseAll(skills ...*Skill) {
+	for _, s := range skills {
+		s.Frontmatter = parseFrontmatter(s.Document)
+	}
+	for _, s := range skills {
+		s.parseMarkdown(s.Frontmatter.BodyStart)
+	}
 }
 
 // Name returns the name in the frontmatter, or "".
