@@ -127,25 +127,25 @@ func (r *markdownReader) readFence(opening line) (end int) {
 // readParagraph reads a paragraph, or a list item with the bullets under it.
 func (r *markdownReader) readParagraph(first line) (end int) {
 	block, next := r.paragraphAt(first)
-	blocks, after := append(r.pending[:0], block), next
+	r.pending = append(r.pending[:0], block)
+	after := next
 	if first.kind == itemLine {
-		for blocks[0].Depth = 1; next.kind == subitemLine && next.marker == first.content.Start-first.Start; {
+		for r.pending[0].Depth = 1; next.kind == subitemLine && next.marker == first.content.Start-first.Start; {
 			block, next = r.paragraphAt(next)
 			block.Depth = 2
-			blocks = append(blocks, block)
+			r.pending = append(r.pending, block)
 		}
 		// An indented line belongs to the item, even after blank ones.
 		for after = next; after.kind == blankLine && after.Start < len(r.Source); {
 			after = r.lineAt(after.End)
 		}
 	}
-	r.pending = blocks
 	isNumbered := next.kind == itemLine && r.Source[next.Start] >= '0'
 	isInside := after.kind != blankLine && r.Source[after.Start] <= ' '
 	if isInside || next.kind == otherLine || next.kind == ruleLine || isNumbered && first.kind != itemLine {
 		return r.readStretch(first)
 	}
-	for _, block := range blocks {
+	for _, block := range r.pending {
 		r.add(block)
 	}
 	return next.Start
