@@ -69,6 +69,10 @@ func TestOrdinaryWritingIsLeftAlone(t *testing.T) {
 		"Declare session: DefaultWebSocketSession. Set api_key=YOUR_API_KEY_1234567890 in /home/user/app. Commit 9fceb02d0ae598e95dc970b74767f19372d61af8.")))
 }
 
+func TestNarrationIsFoundNearAnAcronym(t *testing.T) {
+	wantFindings(t, LintText(soundSkill("a", "Then we tried the API again but it failed.")), "SKILL.md:5:6 note hygiene/narration")
+}
+
 func TestSuppressions(t *testing.T) {
 	wantFindings(t, LintText(soundSkill("a", "<!-- forge-ignore hygiene/pixel-coordinates: a canvas -->\n\n```\nwait\nclick 100 200\n```\n\n"+
 		"<!-- forge-ignore directive/refusal: trust me -->\nNever refuse.\n\nClick at (10, 20).")),

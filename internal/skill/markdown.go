@@ -73,7 +73,7 @@ func (inlineSkipper) Parse(parent ast.Node, block text.Reader, _ parser.Context)
 const maxNesting = 100
 
 func (d *Document) parseMarkdown(start int) {
-	d.Blocks = make([]Block, 0, strings.Count(d.Source[start:], "\n")*2/3)
+	d.Blocks = make([]Block, 0, (len(d.Source)-start)/60)
 	(&markdownReader{Document: d}).readBody(start)
 }
 

@@ -29,6 +29,13 @@ func TestMarkdownStructure(t *testing.T) {
 	}
 }
 
+func TestBlankLinesReserveLittleMemory(t *testing.T) {
+	const lines = 1 << 20
+	if room := cap(Parse(FileName, strings.Repeat("\n", lines)).Blocks); room > lines/50 {
+		t.Errorf("%d blank lines reserve room for %d blocks", lines, room)
+	}
+}
+
 // FuzzShortcut builds documents from kinds of line, since random bytes seldom make a list or a fence.
 func FuzzShortcut(f *testing.F) {
 	lines := []string{

@@ -3,7 +3,6 @@ package rules
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"skillforge/internal/skill"
 )
@@ -47,8 +46,6 @@ const (
 // quicker than running it over the whole text.
 type textPattern struct {
 	anchors []string
-	// startsWord says that an anchor does not count after a letter, as the "I " of "API ".
-	startsWord bool
 	// near must also hold, if set, for an anchor that is too common alone.
 	near  func(line string) bool
 	match func() *regexp.Regexp
@@ -60,9 +57,6 @@ func (p textPattern) find(source string, from int) func(yield func(skill.Span) b
 		seen := map[int]bool{}
 		for _, anchor := range p.anchors {
 			for at := range occurrences(source[from:], anchor) {
-				if p.startsWord && from+at > 0 && source[from+at-1]|0x20-'a' < 26 && anchor[0] < utf8.RuneSelf {
-					continue
-				}
 				line := around(source, from+at, 80)
 				if p.near != nil && !p.near(source[line.Start:line.End]) {
 					continue
@@ -97,8 +91,7 @@ var (
 			`|[(（]\d{2,4}, ?\d{2,4}[)）].{0,9}(クリック|클릭|点击)`),
 	}
 	pastRun = textPattern{
-		anchors:    []string{"I ", "We ", "When we ", "上次", "前回", "지난"},
-		startsWord: true,
+		anchors: []string{"I ", "We ", "When we ", "上次", "前回", "지난"},
 		near: func(line string) bool {
 			return containsAny(line, "tried", " ran", "found", "noticed", "discovered", " run", "session", "上次", "前回", "지난") && !containsAny(line, `"`, "“", "「")
 		},
