@@ -65,14 +65,13 @@ func (r *lintRun) gather(outcomes []outcome) *Result {
 func (r *lintRun) checkBatch(checker *rules.Checker, files []string, outcomes []outcome) (done int) {
 	defer func() {
 		// A fault of ours on one odd file must not stop the rest.
-		if cause := recover(); cause != nil && len(files) == 1 {
+		switch cause := recover(); {
+		case cause == nil:
+		case len(files) > 1:
+			done = r.checkBatch(checker, files[:1], outcomes)
+		default:
 			outcomes[0].Checked = rules.Checked{Findings: []Finding{rules.Unreadable(files[0], fmt.Errorf("forge failed on it: %v", cause))}}
 			done = 1
-		} else if cause != nil {
-			for done = range files {
-				r.checkBatch(checker, files[done:done+1], outcomes[done:])
-			}
-			done++
 		}
 	}()
 	var (

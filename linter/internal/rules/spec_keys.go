@@ -184,7 +184,7 @@ func (c *check) checkMetadata(metadata *yaml.Node) {
 	}
 }
 
-// checkCut tells "issue #12" from a comment, which has a space after its #.
+// checkCut tells the end of a value such as "Books room #4" from a comment, which has a space after its #.
 func (c *check) checkCut(field skill.Field) {
 	comment := field.Value.LineComment
 	if !isScalar(field.Value) || field.Value.Style != 0 || len(comment) < 2 || comment[1] == ' ' || comment[1] == '#' {
