@@ -43,6 +43,7 @@ type piece struct {
 // box is an element that is displayed.
 type box struct {
 	span
+	node     *html.Node
 	tag      string
 	classes  []string
 	href     string
@@ -62,6 +63,7 @@ func See(snapshot, address string) *Page {
 	// Markup that cannot be parsed shows nothing, and every check is then unknown.
 	if root, err := html.Parse(strings.NewReader(snapshot)); err == nil {
 		var text strings.Builder
+		p.body.node = root
 		p.add(root, p.body, &text)
 		p.text = text.String()
 		p.body.end = len(p.text)
@@ -84,9 +86,9 @@ func (p *Page) add(node *html.Node, parent *box, text *strings.Builder) {
 			} else if last := len(p.pieces) - 1; last >= 0 {
 				p.pieces[last].raw += " "
 			}
-		case child.Type == html.ElementNode && isShown(child):
+		case child.Type == html.ElementNode && IsShown(child):
 			b := &box{tag: child.Data, classes: strings.Fields(attribute(child, "class")), parent: parent, depth: parent.depth + 1}
-			parent.children = append(parent.children, b)
+			b.node, parent.children = child, append(parent.children, b)
 			if link, err := p.base.Parse(attribute(child, "href")); child.Data == "a" && attribute(child, "href") != "" && err == nil {
 				b.href = link.String()
 				p.links = append(p.links, b.href)
@@ -97,7 +99,8 @@ func (p *Page) add(node *html.Node, parent *box, text *strings.Builder) {
 	}
 }
 
-func isShown(element *html.Node) bool {
+// IsShown reports whether the browser displayed an element of a snapshot.
+func IsShown(element *html.Node) bool {
 	return !slices.Contains(neverShown, element.Data) && !slices.ContainsFunc(element.Attr, func(a html.Attribute) bool {
 		return a.Key == "hidden" || a.Key == "data-forge-hidden"
 	})
