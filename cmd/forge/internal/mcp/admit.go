@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"skillforge/forge/render"
 	"skillforge/internal/skill"
 	"skillforge/linter"
 )
@@ -46,23 +48,32 @@ func compare(ctx context.Context, folder, lock string) (*linter.AuditedSkill, er
 	if audited.Trust != linter.Changed {
 		return audited, nil
 	}
-	flag := ""
+	target := []string{folder}
 	if lock != "" {
-		flag = " --lock " + lock
+		target = append(target, "--lock", lock)
 	}
-	return nil, fmt.Errorf("%s differs from its lock; `forge audit --locked%s` shows how, and `forge trust%[2]s` accepts it", folder, flag)
+	const advice = "%s differs from its lock; `forge audit --locked %s` shows how, and `forge trust %[2]s` accepts it"
+	return nil, fmt.Errorf(advice, folder, render.ShellLine(target))
 }
 
 // locksAbove lists the locks in a folder's ancestors, nearest first, and then any in the folder itself.
+// A skill that is reached through a link also has the ancestors of its real place.
 func locksAbove(folder string) (locks []string) {
+	places := []string{folder}
+	if target, err := filepath.EvalSymlinks(folder); err == nil {
+		places = append(places, target)
+	}
 	var candidates []string
-	for above := folder; above != filepath.Dir(above); {
-		above = filepath.Dir(above)
-		candidates = append(candidates, above)
+	for _, above := range places {
+		for above != filepath.Dir(above) {
+			above = filepath.Dir(above)
+			candidates = append(candidates, above)
+		}
 	}
 	for _, candidate := range append(candidates, folder) {
-		if _, err := os.Stat(filepath.Join(candidate, lockName)); err == nil {
-			locks = append(locks, filepath.Join(candidate, lockName))
+		lock := filepath.Join(candidate, lockName)
+		if _, err := os.Stat(lock); err == nil && !slices.Contains(locks, lock) {
+			locks = append(locks, lock)
 		}
 	}
 	return locks

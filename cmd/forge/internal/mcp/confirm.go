@@ -72,11 +72,8 @@ func canAskThePerson(request *sdk.CallToolRequest) bool {
 // No result holds a token, so the model has no way around the person.
 func (s *Server) runAsking(ctx context.Context, t *tool, words []string, call *sdk.CallToolParamsRaw) *sdk.CallToolResult {
 	if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, confirmFlag) }) && !t.hasParam("confirm") {
-		return failure(
-			t.action.Name,
-			codeBadArguments,
-			"Nothing was sent. Call again without confirm, and the user will be asked.",
-		).result()
+		const message = "Nothing was sent. Call again without confirm, and the user will be asked."
+		return failure(t.action.Name, codeBadArguments, message).result()
 	}
 	if call.RequestState != "" {
 		return s.runAnswered(ctx, t, words, call).result()

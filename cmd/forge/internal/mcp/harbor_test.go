@@ -23,9 +23,11 @@ import (
 type harbor struct {
 	t               *testing.T
 	project, folder string
+	host, source    string
 	// stalled gets a value when a search for "stall" arrives, and another when its sender has gone.
 	stalled chan struct{}
 	skipped []string
+	options Options
 
 	mu       sync.Mutex
 	received []string
@@ -36,17 +38,22 @@ func newHarbor(t *testing.T) *harbor {
 	h.folder = filepath.Join(h.project, "skills", "harbor")
 	site := httptest.NewServer(http.HandlerFunc(h.serveSite))
 	t.Cleanup(site.Close)
-	source := strings.ReplaceAll(string(must(os.ReadFile("testdata/forge.yaml"))), "HOST", site.Listener.Addr().String())
+	h.host, h.source = site.Listener.Addr().String(), string(must(os.ReadFile("testdata/forge.yaml")))
+	h.build("")
+	t.Setenv("FORGE_HOME", t.TempDir())
+	t.Chdir(h.project)
+	return h
+}
+
+// build writes the skill, with more keys at the end of its recipe.
+func (h *harbor) build(more string) {
 	forged := &skilldir.Skill{
-		Recipe:   must(recipe.Parse("forge.yaml", []byte(source))),
+		Recipe:   must(recipe.Parse("forge.yaml", []byte(strings.ReplaceAll(h.source+more, "HOST", h.host)))),
 		Fixtures: map[string][]byte{"boats": []byte("{}"), "book": []byte("{}")},
 	}
 	for name, content := range must(forged.Files()) {
 		h.write(name, string(content))
 	}
-	t.Setenv("FORGE_HOME", t.TempDir())
-	t.Chdir(h.project)
-	return h
 }
 
 func must[T any](value T, err error) T {
@@ -99,7 +106,7 @@ func (h *harbor) newServer(options Options) (*Server, error) {
 
 // serve starts a server, and returns a client's ends of its pipes.
 func (h *harbor) serve() (io.ReadCloser, io.WriteCloser) {
-	server, err := h.newServer(Options{})
+	server, err := h.newServer(h.options)
 	if err != nil {
 		h.t.Fatal(err, h.skipped)
 	}

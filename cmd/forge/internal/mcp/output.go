@@ -9,6 +9,7 @@ import (
 
 	"skillforge/forge/recipe"
 	"skillforge/internal/jsonv"
+	"skillforge/internal/terminal"
 )
 
 const statusFailed = "failed"
@@ -64,7 +65,7 @@ func outputSchema(fields []string, typed []recipe.Field) *jsonschema.Schema {
 		i := slices.IndexFunc(typed, func(field recipe.Field) bool { return field.Name == name })
 		if i >= 0 && jsonTypes[typed[i].Type] != "" {
 			// A client discards a whole result that breaks the schema, and a site can change a value's type at any time.
-			record.Properties[name] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{
+			record.Properties[name] = &jsonschema.Schema{Description: terminal.Text(typed[i].Description), AnyOf: []*jsonschema.Schema{
 				{Type: jsonTypes[typed[i].Type]}, {Description: "Null, or a value that the site gave in another type."},
 			}}
 		}

@@ -9,12 +9,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillforge/forge/lab"
+	"skillforge/forge/recipe"
+	"skillforge/internal/profile"
 	"skillforge/internal/skill"
 )
 
@@ -32,7 +35,7 @@ var ErrNothingToServe = errors.New("there is no skill to serve")
 type Options struct {
 	// Lock is the one lock to compare with. A skill that it does not hold is then not served.
 	Lock string
-	// Profile and BaseURL are given to every run as --profile and --base-url.
+	// Profile and BaseURL are given to every run as --profile and --base-url. A skill that takes no BaseURL is then not served.
 	Profile, BaseURL string
 	// Version is forge's own.
 	Version string
@@ -60,13 +63,26 @@ type served struct {
 	tools  map[string]*tool
 }
 
+// check finds at the start what would otherwise fail every call.
+func (o Options) check() (err error) {
+	if o.Lock != "" {
+		_, err = os.Stat(o.Lock)
+	}
+	if err == nil && o.Profile != "" {
+		_, err = profile.Load(o.Profile)
+	}
+	if err == nil && o.BaseURL != "" {
+		if _, err = recipe.HostOf(o.BaseURL); err != nil {
+			err = fmt.Errorf("--base-url: %w", err)
+		}
+	}
+	return err
+}
+
 // NewServer admits the skills at or below paths.
 func NewServer(ctx context.Context, paths []string, options Options) (*Server, error) {
 	found, err := skill.Discover(paths, nil)
-	if err == nil && options.Lock != "" {
-		_, err = os.Stat(options.Lock)
-	}
-	if err != nil {
+	if err = errors.Join(err, options.check()); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNothingToServe, err)
 	}
 	s := &Server{options: options, slots: make(chan struct{}, mostRuns)}
@@ -75,12 +91,20 @@ func NewServer(ctx context.Context, paths []string, options Options) (*Server, e
 	}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "forge", Version: options.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
+	skills, faults := s.openAll(ctx, found.Files)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	folders := map[string]string{}
-	for _, file := range found.Files {
-		if err := s.add(ctx, filepath.Dir(file), folders); ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			options.Skipped(err)
+	for i, one := range skills {
+		switch {
+		case faults[i] != nil:
+			options.Skipped(faults[i])
+		case folders[one.name] != "":
+			options.Skipped(fmt.Errorf("%s has the same name as %s", one.folder, folders[one.name]))
+		default:
+			folders[one.name] = one.folder
+			s.offer(one)
 		}
 	}
 	if len(folders) == 0 {
@@ -89,52 +113,83 @@ func NewServer(ctx context.Context, paths []string, options Options) (*Server, e
 	return s, nil
 }
 
-// add serves the skill in a folder. folders has those that are served, by their names.
-func (s *Server) add(ctx context.Context, folder string, folders map[string]string) error {
+// openAll opens skills side by side, since each takes an audit and a start of Node, and a host waits only seconds for its server.
+func (s *Server) openAll(ctx context.Context, files []string) (skills []*served, faults []error) {
+	skills, faults = make([]*served, len(files)), make([]error, len(files))
+	var opening sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		cores <- struct{}{}
+		opening.Go(func() {
+			skills[i], faults[i] = s.open(ctx, filepath.Dir(file))
+			<-cores
+		})
+	}
+	opening.Wait()
+	return skills, faults
+}
+
+func (s *Server) open(ctx context.Context, folder string) (*served, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	forged, err := loadRecipe(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if first, isTaken := folders[forged.Name]; isTaken {
-		return fmt.Errorf("%s has the same name as %s", folder, first)
-	}
-	if _, err = s.currentTools(ctx, &served{folder: folder, name: forged.Name}); err == nil {
-		folders[forged.Name] = folder
-	}
-	return err
+	one := &served{folder: folder, name: forged.Name}
+	_, err = s.reload(ctx, one)
+	return one, err
 }
 
-// currentTools returns a skill's tools as its files now are. Files that have changed must be admitted again.
-func (s *Server) currentTools(ctx context.Context, one *served) (map[string]*tool, error) {
-	one.mu.Lock()
-	defer one.mu.Unlock()
+// reload admits a skill and reads its tools, unless its files are as they were the last time.
+func (s *Server) reload(ctx context.Context, one *served) (hasChanged bool, err error) {
 	digest, err := digestOf(one.folder)
 	if err != nil || digest == one.digest {
-		return one.tools, err
+		return false, err
 	}
 	if err := admit(ctx, one.folder, s.options.Lock); err != nil {
-		return nil, err
+		return false, err
 	}
 	tools, err := s.toolsOf(ctx, one)
 	if err != nil {
-		return nil, err
-	}
-	for name := range one.tools {
-		if tools[name] == nil {
-			s.protocol.RemoveTools(name)
-		}
-	}
-	for _, added := range tools {
-		s.protocol.AddTool(added.describe(), func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return s.call(ctx, one, added.action.Name, request), nil
-		})
+		return false, err
 	}
 	one.digest, one.tools = digest, tools
-	return tools, nil
+	return true, nil
+}
+
+// offer lists a skill's tools for the client, in place of any with the same names.
+func (s *Server) offer(one *served) {
+	for _, offered := range one.tools {
+		s.protocol.AddTool(offered.describe(), func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return s.call(ctx, one, offered.action.Name, request), nil
+		})
+	}
+}
+
+// currentTool returns a tool as its skill's files now have it.
+func (s *Server) currentTool(ctx context.Context, one *served, name string) (*tool, error) {
+	one.mu.Lock()
+	defer one.mu.Unlock()
+	before := one.tools
+	hasChanged, err := s.reload(ctx, one)
+	if err != nil {
+		return nil, err
+	}
+	if hasChanged {
+		for old := range before {
+			if one.tools[old] == nil {
+				s.protocol.RemoveTools(old)
+			}
+		}
+		s.offer(one)
+	}
+	if one.tools[name] == nil {
+		return nil, errors.New("the skill no longer has this action")
+	}
+	return one.tools[name], nil
 }
 
 func (s *Server) call(ctx context.Context, one *served, action string, request *sdk.CallToolRequest) *sdk.CallToolResult {
@@ -144,11 +199,7 @@ func (s *Server) call(ctx context.Context, one *served, action string, request *
 	case <-ctx.Done():
 		return failure(action, codeRunFailed, "The call was cancelled.").result()
 	}
-	tools, err := s.currentTools(ctx, one)
-	called := tools[request.Params.Name]
-	if err == nil && called == nil {
-		err = errors.New("the skill no longer has this action")
-	}
+	called, err := s.currentTool(ctx, one, request.Params.Name)
 	if err != nil {
 		return failure(action, codeSkillChanged, fmt.Sprintf("Nothing was run: %v. Tell the user.", err)).result()
 	}

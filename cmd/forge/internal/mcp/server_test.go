@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +17,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"skillforge/internal/profile"
 	"skillforge/linter"
 )
 
@@ -191,7 +194,13 @@ func TestASkillThatDiffersFromItsLockNeverRuns(t *testing.T) {
 	c.want("skill_changed", "harbor_boats", arguments{"query": "a"})
 	h.wantRefused(Options{}, "differs from its lock")
 	t.Chdir(t.TempDir())
-	h.wantRefused(Options{}, "--lock "+filepath.Join(h.project, "forge.lock"))
+	advice := fmt.Sprintf("`forge trust %s --lock %s`", h.folder, filepath.Join(h.project, "forge.lock"))
+	h.wantRefused(Options{}, advice)
+	linked := &harbor{t: t, project: t.TempDir()}
+	if err := os.Symlink(h.folder, filepath.Join(linked.project, "harbor")); err != nil {
+		t.Fatal(err)
+	}
+	linked.wantRefused(Options{}, "differs from its lock")
 	if _, err := os.Stat(ran); err == nil {
 		t.Fatal("the changed skill ran")
 	}
@@ -215,6 +224,31 @@ func TestASkillInNoLock(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	h.wantRefused(Options{}, "verdict is reject")
+}
+
+func TestEveryRunGetsTheServersLoginAndAddress(t *testing.T) {
+	h := newHarbor(t)
+	staging := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"boats": [{"name": %q, "length": 1}]}`, r.Header.Get("Cookie"))
+	}))
+	defer staging.Close()
+	h.wantRefused(Options{Profile: "crew"}, "forge profile login crew")
+	h.wantRefused(Options{BaseURL: "staging"}, "--base-url: an address must start with")
+	h.wantRefused(Options{BaseURL: staging.URL}, "not made with --any-host")
+
+	h.build("base_url: http://HOST\n")
+	for _, name := range []string{"crew", "guest"} {
+		login := &profile.State{Cookies: []profile.Cookie{{Name: "who", Value: name, Domain: "127.0.0.1", Path: "/", Expires: -1}}}
+		if err := profile.Save(name, login); err != nil {
+			t.Fatal(err)
+		}
+	}
+	h.options = Options{Profile: "crew", BaseURL: staging.URL}
+	got := h.connect("", nil).want("completed", "harbor_boats", arguments{"query": "a"})
+	if string(got.Items) != `[{"name":"who=crew","length":1}]` || len(h.requests("GET")) > 0 {
+		t.Errorf("the other copy gave %s, and the recorded site got %q", got.Items, h.requests("GET"))
+	}
 }
 
 func TestOneFaultySkillLeavesTheOthersServed(t *testing.T) {

@@ -64,6 +64,10 @@ func (s *Server) toolsOf(ctx context.Context, one *served) (map[string]*tool, er
 	if err != nil {
 		return nil, err
 	}
+	if s.options.BaseURL != "" && forged.BaseURL == "" {
+		// Serving it would send its calls to the recorded site, while the person believes that they go to their own copy.
+		return nil, fmt.Errorf("%s takes no --base-url, since it was not made with --any-host", one.folder)
+	}
 	ctx, cancel := context.WithTimeout(ctx, helpTimeout)
 	defer cancel()
 	var described help
