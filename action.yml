@@ -40,7 +40,10 @@ runs:
     - name: Build forge
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: CGO_ENABLED=0 GOTOOLCHAIN=auto GOWORK=off go build -o "$RUNNER_TEMP/forge$(go env GOEXE)" ./cmd/forge
+      # The job's own settings, such as another GOOS or -mod=vendor, are for its own code.
+      run: |
+        export CGO_ENABLED=0 GOOS="" GOARCH="" GOFLAGS=-buildvcs=false GOTOOLCHAIN=auto GOWORK=off
+        go build -o "$RUNNER_TEMP/forge$(go env GOEXE)" ./cmd/forge
     - name: Lint skills
       shell: bash
       # Inputs go through the environment, so that they are never read as shell code.
