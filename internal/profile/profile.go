@@ -8,7 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"skillforge/internal/home"
 	"skillforge/internal/lazy"
@@ -51,6 +55,13 @@ type Cookie struct {
 	PartitionKey string `json:"partitionKey,omitempty"`
 }
 
+// UnmarshalJSON takes a cookie that names no expiry for one of the session.
+func (c *Cookie) UnmarshalJSON(data []byte) error {
+	type plain Cookie
+	c.Expires = -1
+	return json.Unmarshal(data, (*plain)(c))
+}
+
 // Origin is one origin's storage.
 type Origin struct {
 	Origin         string `json:"origin"`
@@ -86,6 +97,9 @@ func Load(name string) (*State, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	var head struct {
 		Forge struct{ Version int }
 	}
@@ -93,10 +107,20 @@ func Load(name string) (*State, error) {
 		return nil, fmt.Errorf("%s has version %d, and this forge knows version %d: upgrade forge", path, head.Forge.Version, version)
 	}
 	state := &State{Name: name}
-	if err := json.Unmarshal(data, state); err != nil {
-		return nil, fmt.Errorf("%s is not a profile: %w", path, err)
+	if err := json.Unmarshal(data, state); errors.As(err, new(*json.SyntaxError)) {
+		return nil, fmt.Errorf("%s is not a profile, which is JSON: %w", path, err)
+	} else if err != nil || !state.isWhole() {
+		return nil, fmt.Errorf(`%s is not a profile: it needs "cookies", each with a name, value, domain and path, `+
+			"as Playwright saves them", path)
 	}
+	state.takeWaitingRenewal()
 	return state, nil
+}
+
+// isWhole tells Playwright's storage state from another tool's export of cookies.
+func (s *State) isWhole() bool {
+	isKnown := s.Cookies != nil || s.Origins != nil || s.About.Version > 0
+	return isKnown && !slices.ContainsFunc(s.Cookies, func(c Cookie) bool { return c.Domain == "" || c.Path == "" })
 }
 
 // Save writes a profile that only its owner can read.
@@ -110,7 +134,12 @@ func Save(name string, state *State) error {
 	if err != nil {
 		return err
 	}
-	return home.WritePrivate(path, append(data, '\n'))
+	waiting := renewalPath(name)
+	if err := home.WritePrivate(path, append(data, '\n')); err != nil {
+		return err
+	}
+	dropRenewal(waiting)
+	return nil
 }
 
 // Remove deletes a profile.
@@ -119,11 +148,13 @@ func Remove(name string) error {
 	if err != nil {
 		return err
 	}
+	waiting := renewalPath(name)
 	if err := os.Remove(path); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no profile %s", name)
 	} else if err != nil {
 		return err
 	}
+	dropRenewal(waiting)
 	return nil
 }
 

@@ -43,6 +43,7 @@ test("a browser goes through the proxy with its login as it was saved, and leave
   };
   const cookies = [
     { ...cookie, name: "wide" },
+    { ...cookie, name: "refused", value: "a;b" },
     { ...cookie, name: "parted", partitionKey: "https://top.example" },
   ];
   const userAgent = "Mozilla/5.0 (Macintosh) Chrome/150.0.0.0";

@@ -7,7 +7,7 @@ import { scratch } from "./site.mjs";
 
 async function read(name, content, params = ["q"]) {
   writeFileSync(join(scratch, name), content);
-  const action = { name: "search", params: params.map((param) => ({ name: param })) };
+  const action = { name: "search", params: params.map((param) => (param.name ? param : { name: param })) };
   return (await argumentSets(action, {}, join(scratch, name))).map((args) => Object.values(args).join("|"));
 }
 
@@ -55,4 +55,12 @@ test("what is ambiguous or too large is refused with its cause", async () => {
   ]) {
     await assert.rejects(read(name, content), { code: "bad_arguments", message: cause });
   }
+});
+
+test("an optional flag needs no column", async () => {
+  const params = ["q", { name: "sort", optional: true, default: "name" }];
+  assert.deepEqual(await read("in.csv", "q\nlamp", params), ["lamp|name"]);
+  assert.deepEqual(await read("in.txt", "lamp", params), ["lamp|name"]);
+  assert.deepEqual(await read("in.csv", "q,sort\nlamp,\ndesk,price", params), ["lamp|name", "desk|price"]);
+  assert.deepEqual(await read("in.json", '[{"q": "lamp", "sort": null}]', params), ["lamp|name"]);
 });

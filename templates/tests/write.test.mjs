@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { Fault } from "../skill/scripts/lib/core/fault.mjs";
 import { formsIn } from "../skill/scripts/lib/core/forms.mjs";
 import { Session } from "../skill/scripts/lib/core/session.mjs";
 import { runWrite } from "../skill/scripts/lib/node/confirm.mjs";
@@ -179,4 +180,24 @@ test("a form is read as a browser would send it", () => {
     query: { v: "a", w: "b" },
     fields: { a: '1 > "0"', t: "\n<b><</b>", s: "One two", m: ["x", "z"], r: "2", far: "/x/" },
   });
+});
+
+test("only a write that never left is said to have failed", async () => {
+  const { action, request } = contact;
+  const world = liveWorld(new Session(), new LazyBrowser());
+  const sendTo = async (address, send = world.send) => {
+    const moved = {
+      action: { ...action, hosts: [new URL(address).host] },
+      request: (args) => ({ ...request(args), url: address }),
+    };
+    const once = (confirm) => runWrite(moved, { subject: "Hours" }, { ...world, send }, { confirm }, () => {});
+    return (await once((await once()).token)).code;
+  };
+  const closed = createServer();
+  await new Promise((resolve) => closed.listen(0, "127.0.0.1", resolve));
+  const address = `http://127.0.0.1:${closed.address().port}/`;
+  await new Promise((resolve) => closed.close(resolve));
+  assert.equal(await sendTo(address), "unreachable");
+  const late = () => Promise.reject(new Fault("timeout", "proxy.shop.example did not answer in time."));
+  assert.equal(await sendTo(url, late), "uncertain");
 });

@@ -30,7 +30,7 @@ export function decoderFor(encoding) {
 }
 
 /** @param {Uint8Array} bytes */
-export function markedEncoding(bytes) {
+function markedEncoding(bytes) {
   return byteOrderMarks[bytes.subarray(0, 3).join()] ?? byteOrderMarks[bytes.subarray(0, 2).join()];
 }
 
@@ -44,6 +44,14 @@ export function decodeStrictly(bytes, encoding = "utf-8") {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * The text of a file that a person has saved: UTF-8, or what its byte order mark says. Nothing, if it is neither.
+ * @param {Uint8Array} bytes
+ */
+export function decodeFile(bytes) {
+  return decodeStrictly(bytes, markedEncoding(bytes));
 }
 
 /** @param {Uint8Array} bytes */

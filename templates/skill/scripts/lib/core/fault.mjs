@@ -12,6 +12,14 @@ export class Fault extends Error {
   }
 }
 
+/** A fault that came before any byte of a request had left, so that a write is known not to be made. */
+export class Unsent extends Fault {}
+
+/** @param {string} message */
+export function badArguments(message) {
+  return new Fault("bad_arguments", message);
+}
+
 /** @type {Record<string, string>} */
 const remedies = {
   login_required: "Log in again with `forge profile login`, or run with --headed.",

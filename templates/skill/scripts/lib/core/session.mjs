@@ -1,5 +1,5 @@
 // Cookies and storage for one run, in Playwright's storage-state format.
-import { domainCovers, isSecure, parseCookie } from "./cookie.mjs";
+import { cookieKey, domainCovers, isSecure, parseCookie } from "./cookie.mjs";
 import { base64, storedValue } from "./kit.mjs";
 
 /**
@@ -15,6 +15,36 @@ import { base64, storedValue } from "./kit.mjs";
 /** @param {Cookie} cookie */
 export function isCurrent({ expires }) {
   return !(expires >= 0) || expires * 1000 > Date.now();
+}
+
+/**
+ * Applies changes to a list that others may have changed meanwhile. Where both changed one member, the stored one stays:
+ * whoever stored it had the login while it was valid.
+ * @template T
+ * @param {(T[] | undefined)[]} lists As it was, as it has become, and as it is stored.
+ * @param {(member: T) => string} keyOf
+ * @param {(member: T | undefined) => unknown} contentOf What the site gave, without what only extends it.
+ */
+function merge(lists, keyOf, contentOf) {
+  const [before, after, stored] = lists.map((list) => new Map(list?.map((member) => [keyOf(member), member])));
+  /** @type {(a: unknown, b: unknown) => boolean} */
+  const isEqual = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  return [...new Set([...stored.keys(), ...after.keys()])].flatMap((key) => {
+    const isChanged = !isEqual(before.get(key), after.get(key));
+    const isUncontested = isEqual(contentOf(before.get(key)), contentOf(stored.get(key)));
+    return (isChanged && isUncontested ? after : stored).get(key) ?? [];
+  });
+}
+
+/** @param {{before: State, after: State, stored: State}} logins */
+export function mergeLogins({ before, after, stored }) {
+  const itemsOf = (/** @type {Origin | undefined} */ one) => [one?.localStorage ?? [], one?.sessionStorage ?? []];
+  return {
+    cookies: merge([before.cookies, after.cookies, stored.cookies], cookieKey, (cookie) => cookie?.value).filter(
+      isCurrent,
+    ),
+    origins: merge([before.origins, after.origins, stored.origins], ({ origin }) => origin, itemsOf),
+  };
 }
 
 export class Session {

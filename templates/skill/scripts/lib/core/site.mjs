@@ -1,5 +1,5 @@
 // Joins an extractor to the world: its kit, its hosts, and retries.
-import { Fault } from "./fault.mjs";
+import { Unsent } from "./fault.mjs";
 import { bindKit } from "./page.mjs";
 
 /** @typedef {import("../types.mjs").World} World */
@@ -14,7 +14,7 @@ const longestWait = 60_000;
 export function checkHost(url, hosts) {
   const { protocol, host } = new URL(url);
   if (!/^https?:$/.test(protocol) || !hosts.includes(host)) {
-    throw new Fault("host_changed", `The site led to ${host || protocol}, which is not one of this skill's hosts.`);
+    throw new Unsent("host_changed", `The site led to ${host || protocol}, which is not one of this skill's hosts.`);
   }
 }
 

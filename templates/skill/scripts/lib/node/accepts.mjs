@@ -1,5 +1,5 @@
 // Checks a write's arguments as the site's form would, since a server may store "1,200" as 0 and not complain.
-import { Fault, excerpt } from "../core/fault.mjs";
+import { badArguments, excerpt } from "../core/fault.mjs";
 
 /** @typedef {import("../types.mjs").Accepts} Accepts */
 
@@ -66,6 +66,6 @@ function misfit(value, { type = "", required, min, max, step, minLength = 0, max
 export function checkAccepted({ params }, args) {
   for (const { name, accepts } of params) {
     const wanted = accepts && args[name] !== undefined && misfit(args[name], accepts);
-    if (wanted) throw new Fault("bad_arguments", `--${name} takes ${wanted}, not ${excerpt(args[name])}.`);
+    if (wanted) throw badArguments(`--${name} takes ${wanted}, not ${excerpt(args[name])}.`);
   }
 }

@@ -27,21 +27,30 @@ async function decompress(bytes, coding) {
 }
 
 /**
+ * Throws a RangeError once a stream has passed the limit.
+ * @param {AsyncIterable<Buffer>} stream
+ * @param {number} limit In bytes.
+ * @returns {Promise<Buffer>}
+ */
+export async function readAtMost(stream, limit) {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > limit) throw new RangeError("too large");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/**
  * Throws a RangeError for a body past the limit.
  * @param {import("node:http").IncomingMessage} message
  */
 export async function readBody(message) {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of message) {
-    size += chunk.length;
-    if (size > largestBody) throw new RangeError("too large");
-    chunks.push(chunk);
-  }
-  /** @type {Buffer} */
-  let bytes = Buffer.concat(chunks);
+  let bytes = await readAtMost(message, largestBody);
   const codings = message.headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br/g) ?? [];
-  for (const coding of size > 0 ? codings.reverse() : []) bytes = await decompress(bytes, coding);
+  for (const coding of bytes.length > 0 ? codings.reverse() : []) bytes = await decompress(bytes, coding);
   return bytes;
 }
 

@@ -6,6 +6,9 @@ import { PageVisit } from "./visit.mjs";
 
 /** @typedef {import("../types.mjs").Response} Response */
 
+/** A run compares two lists at once when it checks a login. */
+const mostIdleVisits = 2;
+
 export class Browsing {
   /** @type {Map<object, string>} The global name of each extractor in the parsing tab. */
   #installed = new Map();
@@ -84,11 +87,9 @@ export class Browsing {
       // A visit that failed may have renewed the login too. A browser that has died has nothing to give back.
       await visit.tab.exportTo(login).catch(() => {});
       this.#idle.push({ visit, key, login });
-      if (this.#idle.length > 2)
-        this.#idle
-          .shift()
-          ?.visit.tab.close()
-          .catch(() => {});
+      for (const { visit: oldest } of this.#idle.splice(0, this.#idle.length - mostIdleVisits)) {
+        oldest.tab.close().catch(() => {});
+      }
     }
   }
 

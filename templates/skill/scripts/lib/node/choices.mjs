@@ -1,10 +1,12 @@
 // Parameters with a fixed set of values. The set is the recorded one, and the one last listed from the site.
 import { readFileSync } from "node:fs";
-import { Fault, excerpt } from "../core/fault.mjs";
+import { badArguments, excerpt } from "../core/fault.mjs";
 import { inState, savePrivately } from "./home.mjs";
 import { digest } from "../core/resume.mjs";
 
 /** @typedef {import("../types.mjs").Action} Action */
+
+const mostListed = 30;
 
 /**
  * @param {string[]} hosts
@@ -40,10 +42,7 @@ export function checkChoice(action, { name, choices, choicesFrom }, given) {
     known.find(({ value }) => String(value ?? "") === given) ??
     known.find(({ value, label }) => [value, label].some((word) => String(word).toLowerCase() === given.toLowerCase()));
   if (match) return String(match.value ?? "");
-  const some = known.slice(0, 30).map(({ value }) => excerpt(String(value ?? "")));
+  const some = known.slice(0, mostListed).map(({ value }) => excerpt(String(value ?? "")));
   const refresh = choicesFrom ? ` The action ${choicesFrom} lists the current ones.` : "";
-  throw new Fault(
-    "bad_arguments",
-    `--${name} takes one of ${some.join(", ")}${known.length > 30 ? ", ..." : ""}.${refresh}`,
-  );
+  throw badArguments(`--${name} takes one of ${some.join(", ")}${known.length > mostListed ? ", ..." : ""}.${refresh}`);
 }

@@ -1,15 +1,15 @@
 // The entry point behind run.mjs. Whatever happens, it prints one JSON document.
 import { existsSync } from "node:fs";
-import { explain } from "../core/fault.mjs";
+import { badArguments, explain } from "../core/fault.mjs";
 import { report } from "../core/report.mjs";
 import { runBulk } from "./bulk.mjs";
 import { loadExtractor, scriptsFolder } from "./bundle.mjs";
 import { rememberChoices } from "./choices.mjs";
-import { badArguments, checkArguments, describe, parseCommand } from "./flags.mjs";
+import { checkArguments, describe, parseCommand } from "./flags.mjs";
 import { argumentSets } from "./input.mjs";
 import { Job } from "./job.mjs";
 import { setUp } from "./parser.mjs";
-import { printable } from "./print.mjs";
+import { escaped, printable } from "./print.mjs";
 import { rebase } from "./rebase.mjs";
 
 /**
@@ -62,8 +62,7 @@ async function runOnce(job, args) {
   const items = pages.flat();
   const isWhole = outcome.status === "completed" && !flags.where && !flags.fields;
   if (action.auxiliary && isWhole) rememberChoices(action, items);
-  const hasSome = outcome.status === "failed" && items.length > 0;
-  return report(action.name, hasSome ? { ...outcome, status: "partial" } : outcome, items);
+  return report(action.name, outcome, items);
 }
 
 /**
@@ -108,11 +107,8 @@ async function execute(names, words, underway) {
 /** @param {any} result */
 function print(result) {
   // JSON.stringify leaves these control characters bare, and a terminal would obey them.
-  const escape = (/** @type {string} */ char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const text =
-    typeof result === "string"
-      ? result
-      : JSON.stringify(result).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape);
+  const controls = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+  const text = typeof result === "string" ? result : JSON.stringify(result).replace(controls, escaped);
   const exitCode = result.code === "bad_arguments" ? 2 : result.error ? 1 : 0;
   process.stdout.write(`${text}\n`, () => process.exit(exitCode));
 }

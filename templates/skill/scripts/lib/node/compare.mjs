@@ -1,5 +1,5 @@
 // How --where and --sort compare values. Text that only looks like a number or a date is never put in alphabetical order.
-import { Fault, excerpt } from "../core/fault.mjs";
+import { badArguments, excerpt } from "../core/fault.mjs";
 
 const isoDate = /^\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?)?$/;
 const amount = /^(?:\p{Sc} ?)?([-+]?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?)(?: ?[\p{Sc}%])?$/u;
@@ -50,7 +50,7 @@ function order(a, b) {
  */
 function incomparable(field, value, wanted) {
   const remedy = "Read all the records and judge them yourself, or give the field a type with `forge teach`.";
-  return new Fault("bad_arguments", `${field} holds ${excerpt(textOf(value))}, which is not ${wanted}. ${remedy}`);
+  return badArguments(`${field} holds ${excerpt(textOf(value))}, which is not ${wanted}. ${remedy}`);
 }
 
 /**
@@ -75,13 +75,13 @@ function compare(field, value, operand) {
   if (number !== undefined) return order(numberOf(value) ?? fail(incomparable(field, value, "a plain number")), number);
   if (time !== undefined) return order(timeOf(value) ?? fail(incomparable(field, value, "an ISO 8601 date")), time);
   if (typeof value === "number" || timeOf(value) !== undefined || spokenMeasure.test(operand)) {
-    throw new Fault("bad_arguments", `Compare ${field} with a number as 1250.5, or a date as 2026-11-27.`);
+    throw badArguments(`Compare ${field} with a number as 1250.5, or a date as 2026-11-27.`);
   }
   return order(textOf(value), textOf(operand));
 }
 
 /**
- * @param {Fault} fault
+ * @param {Error} fault
  * @returns {never}
  */
 function fail(fault) {

@@ -1,6 +1,7 @@
 // Opens a request to a site, directly or through the proxy that the environment names.
-import { Fault } from "../core/fault.mjs";
-import { privateAuthorities, proxyFor, unbracketed } from "./hosts.mjs";
+import { Unsent } from "../core/fault.mjs";
+import { base64 } from "../core/kit.mjs";
+import { loginOf, privateAuthorities, proxyFor, unbracketed } from "./hosts.mjs";
 
 /** Chromium takes headers of this size, and header lines that a strict parser refuses. */
 const likeChromium = { maxHeaderSize: 256 * 1024, insecureHTTPParser: true };
@@ -49,10 +50,11 @@ async function openDirectly(url, options) {
  * @param {URL} proxy
  * @param {import("node:https").RequestOptions} options
  */
-function openAtProxy({ origin, hostname, username, password }, options) {
-  const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
-  const headers = { ...options.headers, ...(username && { "proxy-authorization": `Basic ${login}` }) };
-  return openDirectly(new URL(origin), { ...options, headers, servername: serverName(hostname) });
+function openAtProxy(proxy, options) {
+  const login = loginOf(proxy);
+  const password = login && { "proxy-authorization": `Basic ${base64(`${login.username}:${login.password}`)}` };
+  const headers = { ...options.headers, ...password };
+  return openDirectly(new URL(proxy.origin), { ...options, headers, servername: serverName(proxy.hostname) });
 }
 
 /**
@@ -70,7 +72,7 @@ function serverName(hostname) {
  */
 export function proxyRefusal(proxy, url, status) {
   const refused = `The proxy ${proxy.host} did not pass the request on to ${url.host} (HTTP ${status}).`;
-  return new Fault(Number(status) >= 500 ? "unreachable" : "local_error", refused);
+  return new Unsent(Number(status) >= 500 ? "unreachable" : "local_error", refused);
 }
 
 /**

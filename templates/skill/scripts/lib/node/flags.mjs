@@ -1,6 +1,6 @@
 // The command line: which action, its arguments, and the options that every skill has.
 import { checkChoice } from "./choices.mjs";
-import { Fault, excerpt } from "../core/fault.mjs";
+import { badArguments, excerpt } from "../core/fault.mjs";
 
 /**
  * @typedef {import("../types.mjs").Action} Action
@@ -28,11 +28,6 @@ const options = {
   setup: ["switch", "install the HTML parser, once, so that markup which the site serves needs no browser"],
   help: ["switch", "describe the actions and flags"],
 };
-
-/** @param {string} message */
-export function badArguments(message) {
-  return new Fault("bad_arguments", message);
-}
 
 /**
  * @param {string} name
@@ -136,8 +131,8 @@ function chooseAction(actions, [name, ...extra]) {
 }
 
 /** @param {import("../types.mjs").Param} param */
-export function isRequired({ unused }) {
-  return !unused;
+export function isRequired({ unused, optional }) {
+  return !unused && !optional;
 }
 
 /**
@@ -152,7 +147,7 @@ export function checkArguments(action, given) {
   if (unknown !== undefined) throw badArguments(`There is no flag ${excerpt(`--${unknown}`)}. ${takes}`);
   return Object.fromEntries(
     action.params.map((param) => {
-      if (param.optional && given[param.name] === undefined) return [param.name, param.default ?? ""];
+      if (param.optional && (given[param.name] ?? null) === null) return [param.name, param.default ?? ""];
       const value = given[param.name] ?? (param.unused ? param.example : undefined);
       if (value === undefined) throw badArguments(`--${param.name} is missing. ${takes}`);
       if (typeof value === "object") throw badArguments(`--${param.name} takes text or a number.`);

@@ -24,7 +24,7 @@ export function spareHome() {
 }
 
 /**
- * A path for what one run leaves for the next, and what can be made again. No login goes there.
+ * A path for what one run leaves for the next, and what can be made again.
  * @param {string} folder
  * @param {...string} parts
  */

@@ -1,6 +1,7 @@
 // What the environment says about the network: allowed hosts, proxies and private certificate authorities.
 import { readFileSync } from "node:fs";
-import { Fault } from "../core/fault.mjs";
+import { unescape } from "node:querystring";
+import { Unsent } from "../core/fault.mjs";
 
 /** @param {string} hostname */
 export function unbracketed(hostname) {
@@ -17,7 +18,7 @@ export function allowedHosts() {
 /** @param {string} url */
 export function checkAllowed(url) {
   const name = unbracketed(new URL(url).hostname);
-  if (allowedHosts()?.includes(name) === false) throw new Fault("unreachable", `FORGE_ALLOW_HOSTS bars ${name}.`);
+  if (allowedHosts()?.includes(name) === false) throw new Unsent("unreachable", `FORGE_ALLOW_HOSTS bars ${name}.`);
 }
 
 /**
@@ -31,7 +32,15 @@ export function proxyOf(protocol) {
   const address = named.includes("://") ? named : `http://${named}`;
   if (URL.canParse(address) && /^https?:/i.test(address)) return new URL(address);
   // The value is not shown, since it may hold a password.
-  throw new Fault("local_error", `${protocol.slice(0, -1).toUpperCase()}_PROXY must be an http or https address.`);
+  throw new Unsent("local_error", `${protocol.slice(0, -1).toUpperCase()}_PROXY must be an http or https address.`);
+}
+
+/**
+ * A proxy's user name and password. People leave a percent sign in those as it is.
+ * @param {URL} proxy
+ */
+export function loginOf({ username, password }) {
+  return username ? { username: unescape(username), password: unescape(password) } : undefined;
 }
 
 /** The entries of NO_PROXY. */
@@ -85,5 +94,5 @@ export function privateAuthorities() {
  */
 export function untrusted(host, cause) {
   const remedy = "If a private authority issued it, name that authority's PEM file in NODE_EXTRA_CA_CERTS.";
-  return new Fault("local_error", `This machine does not trust the certificate of ${host} (${cause}). ${remedy}`);
+  return new Unsent("local_error", `This machine does not trust the certificate of ${host} (${cause}). ${remedy}`);
 }

@@ -1,6 +1,6 @@
 // Plain HTTP as a browser does it, with redirects, cookies and limits.
 import { decodeStrictly } from "../core/charset.mjs";
-import { Fault } from "../core/fault.mjs";
+import { Fault, Unsent } from "../core/fault.mjs";
 import { checkHost } from "../core/site.mjs";
 import { isLoginURL } from "../core/verdict.mjs";
 import { decodeBody, readBody } from "./body.mjs";
@@ -42,13 +42,17 @@ function networkFault(error, url) {
   if (/^Z_|^ERR__ERROR|^HPE_/.test(cause))
     return new Fault("server_error", `${url.host} sent a damaged reply (${cause}).`);
   if (/SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/.test(cause)) return untrusted(url.host, cause);
-  if (/^(?:EPERM|EACCES|EMFILE)$/.test(cause))
-    return new Fault("local_error", `No connection may be opened (${cause}).`);
-  const proxy = proxyFor(url);
-  if (proxy && /^(?:connect|getaddrinfo)$/.test(error.syscall ?? error.errors?.[0].syscall)) {
-    return new Fault("local_error", `The proxy ${proxy.host} cannot be reached (${cause}).`);
+  if (/CERT/.test(cause)) return new Unsent("unreachable", `The certificate of ${url.host} is not valid (${cause}).`);
+  const failed = `The request to ${url.host} failed (${cause}).`;
+  const wasConnecting = /^(?:connect|getaddrinfo)$/.test(error.syscall ?? error.errors?.[0].syscall);
+  if (!wasConnecting) return new Fault("unreachable", failed);
+  if (/^(?:EPERM|EACCES|EMFILE)$/.test(cause)) {
+    return new Unsent("local_error", `No connection may be opened (${cause}).`);
   }
-  return new Fault("unreachable", `The request to ${url.host} failed (${cause}).`);
+  const proxy = proxyFor(url);
+  return proxy
+    ? new Unsent("local_error", `The proxy ${proxy.host} cannot be reached (${cause}).`)
+    : new Unsent("unreachable", failed);
 }
 
 /**
@@ -142,7 +146,9 @@ export async function sendHTTP(wire, hosts, session, deadline) {
       };
     }
 
-    const target = new URL(fromHeader(named.location), hop.url);
+    const location = fromHeader(named.location);
+    if (!URL.canParse(location, hop.url)) throw new Fault("server_error", "The site redirected to no valid address.");
+    const target = new URL(location, hop.url);
     if (isLoginURL(target.href) && !isLoginURL(wire.url) && hosts?.includes(target.host) === false) {
       throw new Fault("login_required", `The site led to a login page on ${target.host}.`);
     }

@@ -1,6 +1,6 @@
 // A login in the terms of the DevTools protocol: cookies, the browser's name, and passwords.
 import { isCurrent } from "../core/session.mjs";
-import { proxyOf } from "./hosts.mjs";
+import { loginOf, proxyOf } from "./hosts.mjs";
 
 /** @typedef {import("../core/session.mjs").Session} Session */
 
@@ -53,5 +53,5 @@ export function identityOf({ userAgent }) {
 export function passwordFor({ source, origin }, { basic }) {
   if (source !== "Proxy") return basic?.origin === origin && { username: basic.username, password: basic.password };
   const proxy = ["https:", "http:"].map(proxyOf).find((one) => one?.origin === origin && one.username);
-  return proxy && { username: decodeURIComponent(proxy.username), password: decodeURIComponent(proxy.password) };
+  return proxy && loginOf(proxy);
 }

@@ -1,8 +1,9 @@
 // --input: a table with a header, JSON, or a value on each line. All of it is checked before anything is sent.
 import { createReadStream } from "node:fs";
-import { decodeStrictly, markedEncoding } from "../core/charset.mjs";
-import { Fault } from "../core/fault.mjs";
-import { badArguments, checkArguments, isRequired } from "./flags.mjs";
+import { decodeFile } from "../core/charset.mjs";
+import { Fault, badArguments } from "../core/fault.mjs";
+import { readAtMost } from "./body.mjs";
+import { checkArguments, isRequired } from "./flags.mjs";
 import { findHeader, plainName, readTable } from "./table.mjs";
 
 /**
@@ -21,19 +22,11 @@ const mostInputs = 100_000;
 
 /** @param {string} path */
 async function readText(path) {
-  const chunks = [];
-  let size = 0;
-  try {
-    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
-      if ((size += chunk.length) > largestFile) break;
-      chunks.push(chunk);
-    }
-  } catch (/** @type {any} */ error) {
-    throw badArguments(`it cannot be read (${error.code}).`);
-  }
-  if (size > largestFile) throw badArguments("it is larger than 16 MB. Split it.");
-  const bytes = Buffer.concat(chunks);
-  const text = decodeStrictly(bytes, markedEncoding(bytes));
+  const bytes = await readAtMost(path === "-" ? process.stdin : createReadStream(path), largestFile).catch((error) => {
+    const isLarge = error instanceof RangeError;
+    throw badArguments(isLarge ? "it is larger than 16 MB. Split it." : `it cannot be read (${error.code}).`);
+  });
+  const text = decodeFile(bytes);
   if (text === undefined || text.includes("\0")) throw badArguments('it is not UTF-8 text. Save it as "CSV UTF-8".');
   return text.replace(/\r\n?/g, "\n");
 }

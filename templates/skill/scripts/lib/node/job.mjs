@@ -1,7 +1,7 @@
 // One action with its login and its world, ready to run for any arguments.
 import { runChain } from "../core/chain.mjs";
 import { collect } from "../core/collect.mjs";
-import { Fault, explain } from "../core/fault.mjs";
+import { Fault, badArguments, explain } from "../core/fault.mjs";
 import { runWrite } from "./confirm.mjs";
 import { handOver } from "./handover.mjs";
 import { withKeys } from "./keys.mjs";
@@ -30,10 +30,7 @@ function openLogin(action, flags) {
     name ??= action.login && chooseProfile(action);
     const state = name ? loadProfile(name) : undefined;
     if (state && action.baseURL && !isLoginFor(state, action)) {
-      throw new Fault(
-        "bad_arguments",
-        `The profile ${name} is not a login for ${action.baseURL}, so nothing was sent.`,
-      );
+      throw badArguments(`The profile ${name} is not a login for ${action.baseURL}, so nothing was sent.`);
     }
     return new Login(name, state);
   } catch (/** @type {any} */ error) {
@@ -102,7 +99,9 @@ export class Job {
     const interrupted = new Promise((_, reject) => (this.#abort = () => reject(this.#interruption())));
     if (this.#isInterrupted) this.#abort();
     try {
-      return await Promise.race([interrupted, this.#withPerson(args, attempt)]);
+      const outcome = await Promise.race([interrupted, this.#withPerson(args, attempt)]);
+      // An attempt after the first knows nothing of what that one delivered.
+      return outcome.status === "failed" && delivered > 0 ? { ...outcome, status: "partial", next: resume } : outcome;
     } catch (error) {
       const why = explain(error);
       return { status: delivered > 0 || why.code === "uncertain" ? "partial" : "failed", ...why, next: resume };

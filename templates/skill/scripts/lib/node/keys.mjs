@@ -1,13 +1,14 @@
 // API keys. The skill knows only a key's name: the value goes in as a request leaves, and comes out of each reply.
-import { Fault } from "../core/fault.mjs";
-import { loadProfile, profileNames } from "./profile.mjs";
+import { Unsent, badArguments } from "../core/fault.mjs";
+import { inJSON } from "../core/kit.mjs";
+import { readableProfiles } from "./profile.mjs";
 
-/**
- * @typedef {import("../types.mjs").World} World
- * @typedef {import("../core/session.mjs").State} State
- */
+/** @typedef {import("../types.mjs").World} World */
 
 const keyName = /FORGE_KEY_[A-Z0-9_]+/g;
+
+/** A shorter key, such as "demo", may be a word of the records too. It is taken out only where it follows a name. */
+const shortestDistinctive = 8;
 
 /**
  * @param {string} name
@@ -15,17 +16,13 @@ const keyName = /FORGE_KEY_[A-Z0-9_]+/g;
  * @param {string} [chosen] The run's own profile, whose key comes before those of the others.
  */
 function savedKey(name, origin, chosen) {
-  const keyIn = (/** @type {string} */ profile) => {
-    try {
-      return loadProfile(profile).forge?.keys?.find((key) => key.name === name && key.origin === origin)?.value ?? [];
-    } catch {
-      // One damaged profile does not hide the others.
-      return [];
-    }
-  };
-  const own = chosen ? [chosen].flatMap(keyIn) : [];
-  const values = new Set(own.length > 0 ? own : profileNames().flatMap(keyIn));
-  if (values.size > 1) throw new Fault("bad_arguments", `Several profiles have the key ${name}. Pass --profile.`);
+  const found = readableProfiles().flatMap(({ name: profile, state }) => {
+    const key = state.forge?.keys?.find((one) => one.name === name && one.origin === origin);
+    return key ? { profile, value: key.value } : [];
+  });
+  const own = found.filter(({ profile }) => profile === chosen);
+  const values = new Set((own.length > 0 ? own : found).map(({ value }) => value));
+  if (values.size > 1) throw badArguments(`Several profiles have the key ${name}. Pass --profile.`);
   return [...values][0];
 }
 
@@ -42,12 +39,14 @@ export function withKeys(send, keys, profile) {
   const valueOf = (name, origin) => {
     const value = (keys[name] === origin && process.env[name]) || savedKey(name, origin, profile);
     if (!value) {
-      throw new Fault(
+      throw new Unsent(
         "login_required",
         `This needs an API key for ${origin}: set ${name}, or save it with \`forge profile key\`.`,
       );
     }
-    used.set(value, name).set(encodeURIComponent(value), name);
+    const lead = value.length < shortestDistinctive ? "=" : "";
+    const spellings = [value, encodeURIComponent(value), inJSON(value).replaceAll("/", "\\/")];
+    for (const spelling of spellings) used.set(lead + spelling, lead + name);
     return value;
   };
   /** @type {(members: Record<string, string>, change: (text: string) => string) => Record<string, string>} */
@@ -64,7 +63,8 @@ export function withKeys(send, keys, profile) {
     const { referer, ...headers } = wire.headers;
     const sent = { ...changed(headers, reveal), ...(referer && { referer }) };
     // What a write sends may be published.
-    const body = wire.once ? wire.body : wire.body && reveal(wire.body, encodeURIComponent);
+    const inBody = headers["content-type"]?.includes("json") ? inJSON : encodeURIComponent;
+    const body = wire.once ? wire.body : wire.body && reveal(wire.body, inBody);
     const response = await send({ ...wire, url: reveal(wire.url, encodeURIComponent), headers: sent, body }, hosts);
     return {
       ...response,

@@ -1,6 +1,6 @@
 // --print-js: the extractor and its runtime as one expression, for a browser that is already open.
 import { bundleExtractor } from "./bundle.mjs";
-import { badArguments } from "./flags.mjs";
+import { badArguments } from "../core/fault.mjs";
 import { fromToken } from "../core/resume.mjs";
 
 /**
@@ -19,9 +19,14 @@ export function pageFunction(extractor) {
   return toASCII(`(async (input) => {\n${code.join("\n")}\n})`);
 }
 
+/** @param {string} char */
+export function escaped(char) {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 /** @param {string} source */
 function toASCII(source) {
-  return source.replace(/[^\t\n\x20-\x7e]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return source.replace(/[^\t\n\x20-\x7e]/g, escaped);
 }
 
 /**

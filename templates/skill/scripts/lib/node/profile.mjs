@@ -1,42 +1,69 @@
 // Saved logins: choosing one for a site, and keeping it as the site renews it.
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { decodeFile } from "../core/charset.mjs";
 import { cookieKey, domainCovers } from "../core/cookie.mjs";
-import { Fault, excerpt } from "../core/fault.mjs";
-import { Session } from "../core/session.mjs";
-import { inHome, savePrivately } from "./home.mjs";
+import { Fault, badArguments, excerpt } from "../core/fault.mjs";
+import { Session, mergeLogins } from "../core/session.mjs";
+import { inHome, savePrivately, spareHome } from "./home.mjs";
 
 /** @typedef {import("../core/session.mjs").State} State */
+
+/** @param {string} name */
+function pathOf(name) {
+  return inHome("profiles", `${name}.json`);
+}
+
+/**
+ * Where a renewed login waits while its profile cannot be written. Saving the profile changes this path.
+ * @param {string} name
+ */
+function renewalPath(name) {
+  return join(spareHome(), "renewed", name, `${statSync(pathOf(name), { bigint: true }).mtimeMs}.json`);
+}
+
+/**
+ * @param {string} name
+ * @returns {State}
+ */
+function waitingRenewal(name) {
+  try {
+    return JSON.parse(readFileSync(renewalPath(name), "utf8"));
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * Whether this is Playwright's storage state, and not another tool's export of cookies.
+ * @param {any} state
+ */
+function isState(state) {
+  const isCookie = (/** @type {any} */ cookie) =>
+    ["name", "value", "domain", "path"].every((key) => typeof cookie?.[key] === "string");
+  const isKnown = Boolean(state?.cookies ?? state?.origins ?? state?.forge);
+  return isKnown && Boolean((state.cookies ?? []).every?.(isCookie));
+}
 
 /**
  * @param {string} name
  * @returns {State}
  */
 export function loadProfile(name) {
-  if (!/^\w[\w.-]*$/.test(name)) throw new Fault("bad_arguments", `${excerpt(name)} is not a profile's name.`);
+  if (!/^\w[\w.-]*$/.test(name)) throw badArguments(`${excerpt(name)} is not a profile's name.`);
+  /** @type {(fault: string) => Fault} */
+  const unusable = (fault) => new Fault("login_required", `The profile ${name} ${fault}.`);
   let state;
   try {
-    state = JSON.parse(readFileSync(inHome("profiles", `${name}.json`), "utf8"));
+    state = JSON.parse(decodeFile(readFileSync(pathOf(name))) ?? "");
   } catch (/** @type {any} */ error) {
-    if (error.code === "ENOENT") throw new Fault("login_required", `The profile ${name} does not exist.`);
-    throw error.syscall ? error : new Fault("login_required", `The profile ${name} cannot be read.`);
+    if (error.code === "ENOENT") throw unusable("does not exist");
+    throw error.syscall ? error : unusable("is not valid JSON in UTF-8");
   }
-  if (state.forge?.version > 1) throw new Fault("login_required", `The profile ${name} is from a newer forge.`);
-  return state;
-}
-
-/**
- * Applies one run's changes to a list that another run may have changed meanwhile.
- * @template T
- * @param {{before: T[], after: T[], stored: T[]}} lists
- * @param {(member: T) => string} keyOf
- */
-function merge({ before, after, stored }, keyOf) {
-  const unchanged = new Set(before.map((member) => JSON.stringify(member)));
-  const remaining = new Set(after.map(keyOf));
-  const merged = new Map(stored.map((member) => [keyOf(member), member]));
-  for (const key of before.map(keyOf)) if (!remaining.has(key)) merged.delete(key);
-  for (const member of after) if (!unchanged.has(JSON.stringify(member))) merged.set(keyOf(member), member);
-  return [...merged.values()];
+  if (state?.forge?.version > 1) throw unusable("is from a newer forge");
+  if (!isState(state))
+    throw unusable('needs "cookies", each with a name, value, domain and path, as Playwright saves them');
+  return { ...state, ...waitingRenewal(name) };
 }
 
 /** A session, and the profile that it came from. */
@@ -76,18 +103,9 @@ export class Login {
   /** Never fails, since the run's records matter more. */
   save() {
     if (!this.name) return;
-    const { cookies, origins, userAgent } = this.session;
+    const { cookies, origins } = this.session;
     try {
-      const stored = this.#stored(this.name);
-      savePrivately(inHome("profiles", `${this.name}.json`), {
-        ...stored,
-        cookies: merge({ before: this.#saved.cookies, after: cookies, stored: stored.cookies ?? [] }, cookieKey),
-        origins: merge(
-          { before: this.#saved.origins, after: origins, stored: stored.origins ?? [] },
-          (one) => one.origin,
-        ),
-        forge: { version: 1, ...stored.forge, userAgent },
-      });
+      this.#store(this.name);
       this.#saved = structuredClone({ cookies, origins });
       this.unsaved = undefined;
     } catch (/** @type {any} */ error) {
@@ -95,22 +113,40 @@ export class Login {
     }
   }
 
-  /**
-   * @param {string} name
-   * @returns {State}
-   */
-  #stored(name) {
+  /** @param {string} name */
+  #store(name) {
     const isNew = this.#saved.cookies.length + this.#saved.origins.length === 0 && !profileNames().includes(name);
-    return isNew ? {} : loadProfile(name);
+    const stored = isNew ? {} : loadProfile(name);
+    const renewed = mergeLogins({ before: this.#saved, after: this.session, stored });
+    const waiting = !isNew && waitingRenewal(name).cookies && renewalPath(name);
+    try {
+      const forge = { version: 1, ...stored.forge, userAgent: this.session.userAgent };
+      savePrivately(pathOf(name), { ...stored, ...renewed, forge });
+    } catch (error) {
+      if (isNew) throw error;
+      return savePrivately(renewalPath(name), renewed);
+    }
+    if (waiting) rmSync(waiting, { force: true });
   }
 }
 
-export function profileNames() {
+function profileNames() {
   try {
     return readdirSync(inHome("profiles")).flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []);
   } catch {
     return [];
   }
+}
+
+/** One damaged profile does not hide the others. */
+export function readableProfiles() {
+  return profileNames().flatMap((name) => {
+    try {
+      return { name, state: loadProfile(name) };
+    } catch {
+      return [];
+    }
+  });
 }
 
 /**
@@ -150,22 +186,17 @@ export function isLoginFor(state, { hosts, baseURL }) {
  * @param {import("../types.mjs").Action} action
  */
 export function chooseProfile(action) {
-  const profiles = profileNames().flatMap((name) => {
-    try {
-      return { name, state: loadProfile(name) };
-    } catch {
-      // One damaged profile does not hide the others.
-      return [];
-    }
-  });
+  const profiles = readableProfiles();
   const fitting = profiles.filter(({ state }) => isLoginFor(state, action));
   // A login made on the site itself comes before one whose cookies merely reach it.
   const own = fitting.filter(({ state }) => action.hosts.includes(homeOf(state)?.host ?? ""));
   const candidates = own.length > 0 ? own : fitting;
   if (candidates.length === 1) return candidates[0].name;
   if (candidates.length === 0) {
-    throw new Fault("login_required", `This needs a login, and no profile is for ${action.hosts[0]}.`);
+    const damaged = profileNames().filter((name) => !profiles.some((profile) => profile.name === name));
+    const unread = damaged.length > 0 ? ` These cannot be read: ${damaged.join(", ")}.` : "";
+    throw new Fault("login_required", `This needs a login, and no profile is for ${action.hosts[0]}.${unread}`);
   }
   const listed = candidates.map(({ name, state }) => `${name} (${excerpt(state.forge?.description ?? "")})`);
-  throw new Fault("bad_arguments", `Several profiles fit. Pass --profile with one of: ${listed.sort().join(", ")}.`);
+  throw badArguments(`Several profiles fit. Pass --profile with one of: ${listed.sort().join(", ")}.`);
 }

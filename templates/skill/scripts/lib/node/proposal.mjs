@@ -69,6 +69,14 @@ function opened(members = {}) {
 }
 
 /**
+ * A person must approve the digits that are sent, so a long number is shown as text.
+ * @param {ExactNumber} number
+ */
+function shownExactly({ digits }) {
+  return Math.abs(Number(digits)) > Number.MAX_SAFE_INTEGER ? digits : Number(digits);
+}
+
+/**
  * @param {import("../core/page.mjs").Site} site
  * @param {Args} values
  * @returns {Field[]}
@@ -81,7 +89,7 @@ function fieldsOf({ extractor, kit, alter }, values) {
   const leaves = [opened(query), json, opened(form ?? multipart), { body }].flatMap((part) => leavesOf(part));
   return leaves.flatMap(([name, value]) => {
     if (value === undefined) return [];
-    const after = value instanceof ExactNumber ? Number(value.digits) : value;
+    const after = value instanceof ExactNumber ? shownExactly(value) : value;
     const label = Object.hasOwn(labels, name) ? labels[name] : name;
     if (Object.hasOwn(before, name)) return { name, label, before: before[name] ?? null, after };
     const isKept = record && !sets.includes(name) && !constants.includes(name);

@@ -1,5 +1,5 @@
 // --base-url: the same app at another address.
-import { Fault } from "../core/fault.mjs";
+import { badArguments } from "../core/fault.mjs";
 import { sources } from "./bundle.mjs";
 
 /** @typedef {import("../types.mjs").Extractor} Extractor */
@@ -16,10 +16,7 @@ function isUnder(text, prefix) {
 function checkBase(given) {
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash)) return url;
-  throw new Fault(
-    "bad_arguments",
-    "--base-url takes an http or https address, with no login or query.",
-  );
+  throw badArguments("--base-url takes an http or https address, with no login or query.");
 }
 
 /**

@@ -1,5 +1,5 @@
 // Sends a confirmed write once, and says only what the evidence shows: accepted, refused, or neither.
-import { Fault, excerpt, explain } from "../core/fault.mjs";
+import { Fault, Unsent, excerpt, explain } from "../core/fault.mjs";
 import { isSame } from "../core/leaves.mjs";
 import { linesOf, outline } from "../core/outline.mjs";
 import { lookUp } from "../core/page.mjs";
@@ -14,9 +14,6 @@ import { dataIn, signsInAddress, signsInData, signsInPage, wordsOf } from "./rem
  * @typedef {{outcome: import("../types.mjs").Outcome, item?: import("../types.mjs").Item}} Receipt
  */
 
-/** These fail before any byte of the request has left. */
-const neverLeft =
-  /No connection may|proxy|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CERT|FORGE_ALLOW_HOSTS|not one of this skill's hosts/;
 /** With these the site could have failed after it made the change. */
 const brokenStatuses = [408, 500, 502, 504];
 /** These say no to what was sent, and not to the address or the login. */
@@ -200,8 +197,8 @@ export async function send(proposal) {
   try {
     return await judge(proposal, await proposal.site.send(proposal.wire));
   } catch (error) {
+    if (error instanceof Unsent) throw error;
     const cause = error instanceof Fault ? error.message : "The site's reply could not be read.";
-    if (neverLeft.test(cause)) throw error;
     const stored = await readBack(proposal);
     if (stored?.tone !== "good") return { outcome: uncertain(cause) };
     return {

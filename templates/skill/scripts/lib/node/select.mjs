@@ -1,6 +1,6 @@
 // --fields, --where and --sort. With them, --limit counts the records that are kept.
 import { enough } from "../core/collect.mjs";
-import { Fault, excerpt } from "../core/fault.mjs";
+import { badArguments, excerpt } from "../core/fault.mjs";
 import { digest } from "../core/resume.mjs";
 import { meets, sortBy } from "./compare.mjs";
 
@@ -28,7 +28,7 @@ export function parseSelection(action, flags) {
   /** @type {(name: string) => string} */
   const known = (name) => {
     if (action.fields.includes(name.trim())) return name.trim();
-    throw new Fault("bad_arguments", `There is no field ${excerpt(name)}. ${listed}`);
+    throw badArguments(`There is no field ${excerpt(name)}. ${listed}`);
   };
   const where = (flags.where ?? []).map((/** @type {string} */ text) => {
     const [, field, operator, operand] = /^([^=!<>~]+)(!=|<=|>=|[=<>~])(?![=<>~])([^]*)$/.exec(text) ?? [];
@@ -36,14 +36,14 @@ export function parseSelection(action, flags) {
     if (field && (value || (operator.endsWith("=") && !/[<>]/.test(operator)))) {
       return { field: known(field), operator, operand: value };
     }
-    throw new Fault("bad_arguments", `${excerpt(text)} is not a field, one of ${operators}, and a value. ${listed}`);
+    throw badArguments(`${excerpt(text)} is not a field, one of ${operators}, and a value. ${listed}`);
   });
   const sort = (flags.sort?.split(",") ?? []).map((/** @type {string} */ key) => ({
     field: known(key.replace(/^\s*[-+]/, "")),
     descending: key.trim().startsWith("-"),
   }));
   if (action.write && where.length + sort.length > 0) {
-    throw new Fault("bad_arguments", `${action.name} is a write, so it takes no --where or --sort.`);
+    throw badArguments(`${action.name} is a write, so it takes no --where or --sort.`);
   }
   return { where, sort, fields: flags.fields?.split(",").map(known) };
 }
@@ -82,7 +82,7 @@ function placeOf({ where, sort }, token) {
   const owner = digest([where, sort]).replace(".", "");
   const [, mark, skip = 0, inner] = /^s(\w+)~(\d+)~(.*)$/.exec(token ?? "") ?? [];
   if (token && mark !== owner) {
-    throw new Fault("bad_arguments", "That --resume token belongs to another --where or --sort. Give the same ones.");
+    throw badArguments("That --resume token belongs to another --where or --sort. Give the same ones.");
   }
   /** @type {(skip: number, inner?: string) => string} */
   const toToken = (skip, inner = "") => `s${owner}~${skip}~${inner}`;

@@ -1,10 +1,10 @@
 // --output: a file of records, with a note of how far the run has come.
-import { appendFileSync, existsSync, readFileSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
-import { truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync, readFileSync, readSync, readdirSync } from "node:fs";
+import { realpathSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { Fault } from "../core/fault.mjs";
+import { Fault, badArguments } from "../core/fault.mjs";
+import { digest } from "../core/resume.mjs";
 import { skillFolder } from "./bundle.mjs";
-import { badArguments } from "./flags.mjs";
 import { savePrivately } from "./home.mjs";
 
 /**
@@ -72,15 +72,37 @@ function lock(path) {
 function checkPlace(path) {
   if (!/\.(csv|jsonl|ndjson)$/i.test(path)) throw badArguments("--output takes a file that ends in .jsonl or .csv.");
   if (!existsSync(dirname(path))) throw badArguments(`The folder ${dirname(path)} does not exist.`);
-  if ((realpathSync(dirname(path)) + sep).startsWith(realpathSync(skillFolder) + sep)) {
+  if ((realpathSync.native(dirname(path)) + sep).startsWith(realpathSync.native(skillFolder) + sep)) {
     throw badArguments(`${path} would be inside the skill's folder, which an update replaces. Name a file outside it.`);
   }
+}
+
+/** An edit anywhere in a file, unless it keeps the length, moves the bytes at its end. This many are compared. */
+const tailLength = 1024;
+
+/**
+ * A fingerprint of what a file has just before an offset.
+ * @param {string} path
+ * @param {number} end
+ */
+function tailOf(path, end) {
+  if (end === 0) return "";
+  const tail = Buffer.alloc(Math.min(end, tailLength));
+  const file = openSync(path, "r");
+  try {
+    readSync(file, tail, 0, tail.length, end - tail.length);
+  } finally {
+    closeSync(file);
+  }
+  return digest(tail.toString("latin1"));
 }
 
 export class FileSink {
   /** @type {Progress} */
   progress = { run: 0, count: 0, failures: [] };
   #bytes = 0;
+  /** @type {object | undefined} The note as this run last wrote it. */
+  #note;
 
   /**
    * @param {string} path
@@ -106,16 +128,23 @@ export class FileSink {
 
   #resume() {
     const { path, notePath } = this;
-    const note = existsSync(notePath) ? JSON.parse(readFileSync(notePath, "utf8")) : undefined;
-    if (note?.job !== this.job) {
+    const remedy = "Remove it, or name another file.";
+    let note;
+    try {
+      note = JSON.parse(readFileSync(notePath, "utf8"));
+    } catch {
       throw badArguments(
-        `${path} exists${note ? ", from a run with other arguments" : ""}. Remove it, or name another file.`,
+        `${path} exists${existsSync(notePath) ? ", and its .progress note is damaged" : ""}. ${remedy}`,
       );
     }
-    if (statSync(path).size < note.bytes) throw badArguments(`${path} has been cut short. Remove it to start again.`);
-    // Whatever was written after the last note is fetched again.
+    if (note?.job !== this.job) throw badArguments(`${path} exists, from a run with other arguments. ${remedy}`);
+    // Only a run that was killed leaves more in the file than its note says. That part is fetched again.
+    const hasGrown = note.hasStopped && statSync(path).size > note.bytes;
+    if (hasGrown || tailOf(path, note.bytes) !== note.tail) {
+      throw badArguments(`${path} has been changed since the run stopped, so it cannot be resumed. ${remedy}`);
+    }
     truncateSync(path, (this.#bytes = note.bytes));
-    this.progress = note.progress;
+    this.#append("", (this.progress = note.progress));
   }
 
   /**
@@ -123,15 +152,23 @@ export class FileSink {
    * @param {Progress} progress
    */
   #append(text, progress) {
+    const { path, job } = this;
+    // The lock cannot tell runs apart whose sandboxes give them the same process id.
+    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) !== this.#bytes) {
+      this.#note = undefined;
+      throw new Fault("local_error", `Another program is changing ${path}, so this run has stopped.`);
+    }
     const bytes = this.#bytes + Buffer.byteLength(text);
     try {
-      if (text) appendFileSync(this.path, text);
-      savePrivately(this.notePath, { job: this.job, bytes, progress });
+      if (text) appendFileSync(path, text);
+      const note = { job, bytes, tail: tailOf(path, bytes), progress };
+      savePrivately(this.notePath, note);
+      this.#note = note;
       // A file without its note would pass for a finished one, so an empty file is made second.
-      if (bytes === 0) appendFileSync(this.path, "");
+      if (bytes === 0) appendFileSync(path, "");
     } catch (/** @type {any} */ error) {
-      if (existsSync(this.path)) truncateSync(this.path, this.#bytes);
-      throw new Fault("local_error", `${this.path} cannot be written (${error.code}). The same command resumes it.`);
+      if (existsSync(path)) truncateSync(path, this.#bytes);
+      throw new Fault("local_error", `${path} cannot be written (${error.code}). The same command resumes it.`);
     }
     this.#bytes = bytes;
   }
@@ -151,7 +188,12 @@ export class FileSink {
 
   /** @param {boolean} finished */
   close(finished) {
-    if (finished) rmSync(this.notePath);
+    try {
+      if (finished) rmSync(this.notePath);
+      else if (this.#note) savePrivately(this.notePath, { ...this.#note, hasStopped: true });
+    } catch {
+      // On a full disk the note stays as it was, which is enough to resume from.
+    }
     rmSync(this.lock, { force: true });
   }
 }

@@ -2,11 +2,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { portableCode } from "./bundle.mjs";
 import { Fault, excerpt } from "../core/fault.mjs";
+import { mergeLogins } from "../core/session.mjs";
 import { checkAllowed, untrusted } from "./hosts.mjs";
 import { fromBrowserCookies, identityOf, passwordFor, toBrowserCookies } from "./identity.mjs";
 
 const stepTimeout = 10_000;
 const settleTimeout = 20_000;
+
+/** A request that stays open for longer is a long poll. Before the rows have come, one is given more time. */
+const longestRequest = { ready: 5000, unready: 15_000 };
+
+/** A page that still changes after this many milliseconds has a clock or an animation. */
+const longestMotion = 5000;
+
+/** A page that does not show the rows yet must be quiet for this long. */
+const unreadyQuiet = 1500;
 
 /** @type {Record<string, number>} */
 const keyCodes = { Enter: 13, Tab: 9, Escape: 27, Backspace: 8, PageDown: 34, End: 35, ArrowUp: 38, ArrowDown: 40 };
@@ -21,6 +31,10 @@ export class Tab {
   #pending = new Map();
   #shapes = new Set();
   #lastTraffic = 0;
+  /** @type {(() => unknown)[]} Each removes one of this tab's listeners from the browser. */
+  #leavers = [];
+  /** @type {import("../core/session.mjs").State} The login as it last passed between this tab and the run. */
+  #exchanged = {};
   /** The status and headers of the main document. */
   document = { status: 200, headers: {} };
 
@@ -48,7 +62,7 @@ export class Tab {
     tab.#answerChallenges(login);
     const source = `${pageTools()}.restoreStorage(${JSON.stringify(login.origins)})`;
     await Promise.all([
-      chromium.call("Storage.setCookies", { cookies: toBrowserCookies(login), browserContextId }),
+      tab.#takeLogin(login),
       chromium.call("Browser.setDownloadBehavior", { behavior: "deny", browserContextId }),
       ...["Network", "Page", "Inspector"].map((domain) => tab.call(`${domain}.enable`)),
       // A service worker's requests would pass the tab by.
@@ -57,6 +71,21 @@ export class Tab {
       login.userAgent.startsWith("Mozilla") && tab.call("Emulation.setUserAgentOverride", identityOf(login)),
     ]);
     return tab;
+  }
+
+  /** @param {import("../core/session.mjs").Session} login */
+  async #takeLogin(login) {
+    const { chromium, contextId: browserContextId } = this;
+    // One cookie that the browser refuses would fail them all.
+    const set = (/** @type {object} */ cookie) =>
+      chromium.call("Storage.setCookies", { cookies: [cookie], browserContextId }).catch(() => {});
+    await Promise.all(toBrowserCookies(login).map(set));
+    this.#exchanged = { cookies: await this.#cookies(), origins: structuredClone(login.origins) };
+  }
+
+  async #cookies() {
+    const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
+    return fromBrowserCookies(cookies);
   }
 
   /**
@@ -72,7 +101,10 @@ export class Tab {
    * @param {(params: any) => unknown} listener
    */
   on(event, listener) {
-    this.chromium.on(event, (params, session) => session === this.session && listener(params));
+    /** @type {(params: any, session: string) => unknown} */
+    const own = (params, session) => session === this.session && listener(params);
+    this.chromium.on(event, own);
+    this.#leavers.push(() => this.chromium.off(event, own));
   }
 
   /** @param {import("../core/session.mjs").Session} login */
@@ -162,10 +194,10 @@ export class Tab {
     for (const began = Date.now(); Date.now() - began < settleTimeout; await sleep(25)) {
       const ready = await isReady();
       const now = Date.now();
-      // A request that stays open for long is a long poll.
-      const busy = [...this.#pending.values()].some((since) => now - since < (ready ? 5000 : 15_000));
-      const still = now - began > 5000 ? Infinity : ((await this.tool("stillFor")) ?? 0);
-      if (!busy && Math.min(now - this.#lastTraffic, still) >= (ready ? quiet : Math.max(quiet, 1500))) return;
+      const patience = longestRequest[ready ? "ready" : "unready"];
+      const busy = [...this.#pending.values()].some((since) => now - since < patience);
+      const still = now - began > longestMotion ? Infinity : ((await this.tool("stillFor")) ?? 0);
+      if (!busy && Math.min(now - this.#lastTraffic, still) >= (ready ? quiet : Math.max(quiet, unreadyQuiet))) return;
     }
     throw new Fault("timeout", "The page did not finish loading.");
   }
@@ -226,18 +258,22 @@ export class Tab {
   }
 
   /**
-   * Copies the browser's cookies and storage back into a login.
+   * Copies the browser's cookies and storage back into a login, which another tab may have renewed meanwhile.
    * @param {import("../core/session.mjs").Session} login
    */
   async exportTo(login) {
-    const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
-    login.cookies = fromBrowserCookies(cookies);
-    const stored = await this.tool("storageState");
-    if (!stored?.localStorage) return;
-    login.origins = [...login.origins.filter(({ origin }) => origin !== stored.origin), stored];
+    const cookies = await this.#cookies();
+    const before = this.#exchanged;
+    const storage = await this.tool("storageState").catch(() => undefined);
+    const shown = storage?.localStorage ? [storage] : [];
+    const others = before.origins?.filter(({ origin }) => origin !== shown[0]?.origin) ?? [];
+    const after = { cookies, origins: [...others, ...shown] };
+    this.#exchanged = structuredClone(after);
+    Object.assign(login, mergeLogins({ before, after, stored: login }));
   }
 
   close() {
+    for (const leave of this.#leavers) leave();
     return this.chromium.call("Target.disposeBrowserContext", { browserContextId: this.contextId });
   }
 }

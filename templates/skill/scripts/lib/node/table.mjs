@@ -1,5 +1,5 @@
 // Reads a table as spreadsheets save it: any usual separator, quotes, and rows above the header.
-import { badArguments } from "./flags.mjs";
+import { badArguments } from "../core/fault.mjs";
 import { formulaStart } from "./sink.mjs";
 
 /** @typedef {{line: number, cells: string[], isBroken: boolean}} Row */

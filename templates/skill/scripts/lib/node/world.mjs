@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browsing } from "./browsing.mjs";
 import { helpersFor } from "./bundle.mjs";
-import { Fault } from "../core/fault.mjs";
+import { Fault, Unsent } from "../core/fault.mjs";
 import { isLoopback } from "../core/cookie.mjs";
 import { checkAllowed } from "./hosts.mjs";
 import { sendHTTP } from "./http.mjs";
@@ -92,7 +92,7 @@ export function liveWorld(session, browser, { delay, timeout = Infinity, afterRe
     async send(wire, hosts) {
       checkAllowed(wire.url);
       await pace(wire.url, delay);
-      if (Date.now() >= world.deadline) throw new Fault("timeout", "The run reached its --timeout.");
+      if (Date.now() >= world.deadline) throw new Unsent("timeout", "The run reached its --timeout.");
       const jar = wire.anonymous ? visitor : session;
       try {
         if (wire.visit) return await (await browser.get()).visit(wire, hosts, jar, world.deadline);
