@@ -7,7 +7,6 @@ import (
 	"skillforge/forge/lab"
 	"skillforge/forge/recipe"
 	"skillforge/internal/jsonv"
-	"skillforge/internal/lazy"
 )
 
 // keeper finds, for one request, the values that came from stores, and has them read afresh.
@@ -271,7 +270,9 @@ func (k *keeper) keepInPath(e *editor) {
 	s := k.ranked[0]
 	for _, segment := range e.segments {
 		at := slices.IndexFunc(s.parts[1:], func(part storedPart) bool {
-			return part.value.IsScalar() && part.value.Text == segment.Text && recordName.MatchString(part.keys[len(part.keys)-1])
+			key := part.keys[len(part.keys)-1]
+			namesRecord := isIDName(key) || endsInWord(key, "name", "username", "handle", "code", "number", "sku")
+			return part.value.IsScalar() && part.value.Text == segment.Text && namesRecord
 		})
 		if at >= 0 && segment.Text != "" && !k.authorWrote(segment.Text) && !k.isExample(segment.Text) {
 			part := s.parts[1+at]
@@ -279,5 +280,3 @@ func (k *keeper) keepInPath(e *editor) {
 		}
 	}
 }
-
-var recordName = lazy.Compile(`(?i)(?:id|key|ref|slug|name|handle|code|number|sku)$`)

@@ -44,6 +44,16 @@ func wordsOf(name string) []string {
 
 func sameName(a, b string) bool { return slices.Equal(wordsOf(a), wordsOf(b)) }
 
+// endsInWord reports whether a name's last word is one of some.
+func endsInWord(name string, words ...string) bool {
+	own := wordsOf(name)
+	return len(own) > 0 && slices.Contains(words, own[len(own)-1])
+}
+
+func isIDName(name string) bool {
+	return endsInWord(name, "id", "ids", "uid", "uuid", "key", "ref", "slug")
+}
+
 // nameOfStep is the word by which a step goes: a key, a label or a column's heading.
 func nameOfStep(step recipe.Step) string {
 	if step.Ref != nil && len(step.Ref.Steps) > 0 {

@@ -218,7 +218,7 @@ func (t *tracer) findIn(earlier *har.Entry, s slot, text string, isSecret bool) 
 	depends := t.carriesParam(earlier) || t.followsParam(earlier)
 	document, err := jsonv.Parse([]byte(body))
 	if err != nil {
-		if !isRare && (!depends || !idName.MatchString(s.name) && s.place != "path" || !strings.ContainsAny(text, "0123456789")) {
+		if !isRare && (!depends || !isIDName(s.name) && s.place != "path" || !strings.ContainsAny(text, "0123456789")) {
 			return value, 0, false
 		}
 		value.After, value.Until = landmarks(body, text, s.name, isRare, t.action.Params)
@@ -230,18 +230,20 @@ func (t *tracer) findIn(earlier *har.Entry, s slot, text string, isSecret bool) 
 	}}
 	f.walk(document, leaf{path: recipe.Path{Root: recipe.RootHere}})
 	cost = 1000
+	isByPosition := false
 	for _, l := range f.leaves {
 		key, path := l.path.LastKey(), l.path.String()
-		isNamed := idName.MatchString(key) || shareWord(key, s.name)
+		isNamed := isIDName(key) || shareWord(key, s.name)
 		isConstant := !depends && !l.tied && (!isRare || strings.Contains(path, "["))
 		if l.value.Text != text || (isConstant && !isSecret) || (!isRare && !isNamed) || strings.Contains(path, "[first") {
 			continue
 		}
 		if own := l.cost - score(shareWord(path, s.name), 3) - score(key == "id", 1); own < cost {
 			value.Path, cost = path, own
+			isByPosition = slices.ContainsFunc(l.path.Steps, func(step recipe.Step) bool { return isIndex(step) && step.Index != 0 })
 		}
 	}
-	if laterPosition.MatchString(value.Path) {
+	if isByPosition {
 		t.doubts = append(t.doubts,
 			"The request takes "+value.Path+" from an earlier response by its position, which may differ for other arguments.")
 	}
@@ -255,17 +257,12 @@ func (t *tracer) followsParam(entry *har.Entry) bool {
 			return false
 		}
 		return slices.ContainsFunc(edit(requestOf(entry.Request)).slots(), func(s slot) bool {
-			isID := idName.MatchString(s.name) || s.place == "path" && strings.ContainsAny(s.node.Text, "0123456789")
-			return isID && len(s.node.Text) >= 3 && indexOfValue(string(first.Response.Body), s.node.Text) >= 0
+			return s.mayBeID() && len(s.node.Text) >= 3 && indexOfValue(string(first.Response.Body), s.node.Text) >= 0
 		})
 	})
 }
 
-var (
-	landmarkStart = lazy.Compile(`[A-Za-z_][\w-]*`)
-	laterPosition = lazy.Compile(`\[-?[1-9]\d*\]`)
-	idWords       = lazy.Compile(`(?i)id\W*$`)
-)
+var landmarkStart = lazy.Compile(`[A-Za-z_][\w-]*`)
 
 // landmarks finds the shortest text that leads to a value in a page, and the character that ends the value.
 func landmarks(body, value, name string, isRare bool, params []recipe.Param) (after, until string) {
@@ -289,7 +286,7 @@ func landmarks(body, value, name string, isRare bool, params []recipe.Param) (af
 					break
 				}
 				namesSecret := slices.ContainsFunc(landmarkStart.FindAllString(text, -1), secret.SensitiveName)
-				isNamed := shareWord(text, name) || namesSecret || idWords.MatchString(text)
+				isNamed := shareWord(text, name) || namesSecret || isIDName(text)
 				if strings.Index(body, text)+len(text) != at || strings.Contains(spelt, end) || end[0] >= 0x80 || len(text) < 8 {
 					continue
 				}

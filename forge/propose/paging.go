@@ -17,9 +17,9 @@ import (
 
 // Names only suggest what to try. An experiment decides.
 var (
-	pageName   = lazy.Compile(`^(?:p|pg|pn|page|paged|page (?:no|num|number|index|idx)|(?:current|cur) page|current|pageno|pagenum)$`)
-	offsetName = lazy.Compile(`^(?:page )?(?:offset|ofs|start|skip|from|pos|position|start (?:index|at|row)|first result)$`)
-	sizeName   = lazy.Compile(`^(?:page )?(?:limit|size|count|per page|perpage|pagesize|max result|max|row|take|top|first|length|num|n|` +
+	counterName = lazy.Compile(`^(?:p|pg|pn|paged?|page ?(?:no|num|number|index|idx)|(?:current|cur) page|current)$|` +
+		`^(?:page )?(?:offset|ofs|start|skip|from|pos|position|start (?:index|at|row)|first result)$`)
+	sizeName = lazy.Compile(`^(?:page )?(?:limit|size|count|per page|perpage|pagesize|max result|max|row|take|top|first|length|num|n|` +
 		`(?:item|hit|result|row) per page)$`)
 	cursorName = lazy.Compile(`next|cursor|after|continu|marker|bookmark|scroll|page token|paging|resum|^token$|last (?:id|key|evaluated)`)
 	notCursor  = lazy.Compile(`prev|before|start cursor|^ha |^is |^has |more`)
@@ -33,7 +33,7 @@ func named(pattern *lazy.Regexp, name string) bool {
 }
 
 func isPagingName(name string) bool {
-	return named(pageName, name) || named(offsetName, name) || named(sizeName, name)
+	return named(counterName, name) || named(sizeName, name)
 }
 
 // Sample is the first page of some records, with the data around them.
@@ -165,7 +165,7 @@ func (f firstPage) Counters() (counters []paging.Place) {
 	a := f.action
 	for _, s := range edit(a.Main().Clone()).slots() {
 		number, err := strconv.Atoi(s.node.Text)
-		isNamed := named(pageName, s.name) || named(offsetName, s.name)
+		isNamed := named(counterName, s.name)
 		if err != nil || !isNamed || number >= largestCounter || s.place == "headers" || s.place == "path" && s.name != "page" {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"skillforge/forge/recipe"
+	"skillforge/forge/value"
 	"skillforge/har"
 	"skillforge/internal/jsonv"
 	"skillforge/internal/lazy"
@@ -126,11 +127,9 @@ func isFrozen(m member) bool {
 	default:
 		// What is left around a placeholder counts only if it says something: the tags of "<p>{text}</p>" do not.
 		isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-		return !isTemplate || strings.ContainsFunc(markupTag.ReplaceAllString(text, ""), isWord)
+		return !isTemplate || strings.ContainsFunc(value.WithoutTags(text), isWord)
 	}
 }
-
-var markupTag = lazy.Compile(`</?\w+\s*/?>`)
 
 // isInCode reports whether a field stands with its value in the visit's address, or in code that is the same for every record.
 func (w *writer) isInCode(m member, entry *har.Entry) bool {
@@ -156,10 +155,14 @@ func (w *writer) isInCode(m member, entry *har.Entry) bool {
 
 var apiVersion = lazy.Compile(`^v?\d(?:\.\d+)?$|^v\d`)
 
+// isVersion reports whether a segment of a path, which follows another, is the version of an API.
+func isVersion(segment, previous string) bool {
+	return apiVersion.MatchString(segment) && (segment[0] == 'v' || previous == "api" || previous == "rest")
+}
+
 // namesOne reports whether a segment of a path, which follows another, may name one record.
 func namesOne(segment, previous string) bool {
-	isVersion := apiVersion.MatchString(segment) && (segment[0] == 'v' || previous == "api" || previous == "rest")
-	return !isVersion && (isDigits(segment) || secret.Random(segment) || dataKey.MatchString(segment))
+	return !isVersion(segment, previous) && (isDigits(segment) || secret.Random(segment) || dataKey.MatchString(segment))
 }
 
 // accountForAddress asks about ids in the path, and machine-made headers.

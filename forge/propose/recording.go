@@ -87,11 +87,10 @@ func (r *Recording) chainHead(entry *har.Entry) *har.Entry {
 	return entry
 }
 
-var volatileDigits = lazy.Compile(`\d{9,}(?:\.\d+)?|\d\d(?::|%3A)\d\d(?::|%3A)[\d.]+`)
-
-// requestShape is the same for a request and its repeats.
+// requestShape is the same for a request and its repeats, which differ in a time at most.
 func requestShape(r har.Request) string {
-	return r.Method + " " + volatileDigits.ReplaceAllString(r.URL+" "+string(r.Body), "")
+	spelt := strings.ReplaceAll(r.URL+" "+string(r.Body), "%3A", ":")
+	return r.Method + " " + timestamp.ReplaceAllString(spelt, "")
 }
 
 var jsonGuard = lazy.Compile(`^\x{feff}?(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)?`)

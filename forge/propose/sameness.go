@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"skillforge/internal/jsonv"
-	"skillforge/internal/lazy"
 )
 
 // shortestTelling is the length from which a value alone, under another name, shows where it came from.
@@ -79,11 +78,9 @@ func (o *origin) made(m member) bool {
 	return true
 }
 
-var nameLevel = lazy.Compile(`[^\[\].]+`)
-
 // levels spells a name in one way, whether it is user[first_name] or user.firstName.
 func levels(keys []string) (folded []string) {
-	for _, level := range nameLevel.FindAllString(strings.Join(keys, "."), -1) {
+	for _, level := range strings.FieldsFunc(strings.Join(keys, "."), func(r rune) bool { return strings.ContainsRune("[].", r) }) {
 		folded = append(folded, strings.ReplaceAll(snakeCase(level), "_", ""))
 	}
 	return folded

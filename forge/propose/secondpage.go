@@ -81,10 +81,9 @@ func movedSlots(first, later *recipe.Request, cursors map[string]recipe.Locator,
 			continue
 		}
 		_, isCursor := cursors[text]
-		isNamed := named(pageName, s.name) || named(offsetName, s.name)
 		hasChanged := secret.Random(text) || existed && isSameEndpoint && digitRun.MatchString(text)
 		fitsSecondPage := isCursor && len(text) > 2 || slices.Contains([]string{"2", strconv.Itoa(rows)}, digitRun.FindString(text))
-		if isNamed || hasChanged || fitsSecondPage && !named(sizeName, s.name) {
+		if named(counterName, s.name) || hasChanged || fitsSecondPage && !named(sizeName, s.name) {
 			moved = append(moved, s)
 		}
 	}

@@ -134,7 +134,7 @@ func (t *tracer) stepTo(v *jsonv.Value, i int) (step recipe.Step, tie string) {
 			has := func(item *jsonv.Value) bool { return item.Get(key).IsScalar() && item.Get(key).Text == param.Example }
 			isFirst := v.Kind == jsonv.Array && has(v.Items[i]) && slices.IndexFunc(v.Items, has) == i
 			isAlone := isFirst && !slices.ContainsFunc(v.Items[i+1:], has)
-			if isAlone && (idName.MatchString(key) || shareWord(key, param.Name+" "+t.cues[param.Name])) {
+			if isAlone && (isIDName(key) || shareWord(key, param.Name+" "+t.cues[param.Name])) {
 				where := &recipe.Path{Root: recipe.RootMember, Steps: []recipe.Step{recipe.Key(key)}}
 				return recipe.Step{Kind: recipe.StepWhere, Where: where, Text: placeholder}, param.Name
 			}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -115,7 +114,7 @@ func (t *tracer) setCursorsAside(e *editor) {
 		_, isCursor := t.cursors[s.node.Text]
 		isParam := slices.ContainsFunc(t.action.Params, func(p recipe.Param) bool { return p.Example == s.node.Text })
 		const longestID = 8
-		mayBeCursor := named(cursorName, s.name) || !idName.MatchString(s.name) && len(s.node.Text) > longestID
+		mayBeCursor := named(cursorName, s.name) || !isIDName(s.name) && len(s.node.Text) > longestID
 		if isCursor && !isParam && s.place != "headers" && mayBeCursor {
 			e.aside = append(e.aside, s.node)
 		}
@@ -197,13 +196,15 @@ func (t *tracer) traceCredential(s slot, entry *har.Entry, depth int, isSecret b
 	return found
 }
 
-var idName = lazy.Compile(`(?i:^|[_-])(?i:id|ids|uid|uuid|key|ref|slug)$|[a-z](?:Id|ID|Ids|Uid|Key)$`)
+// mayBeID goes by a value's name, or in a path by its digits.
+func (s slot) mayBeID() bool {
+	return isIDName(s.name) || s.place == "path" && strings.ContainsAny(s.node.Text, "0123456789") && !isVersion(s.node.Text, s.name)
+}
 
 // traceID finds a value that an earlier response gave for a parameter, or that the page carries for this load.
 func (t *tracer) traceID(s slot, entry *har.Entry, depth int, isOpaque, lacksParam bool) bool {
 	text, _ := s.literal()
-	isInPath := s.place == "path" && strings.ContainsAny(text, "0123456789") && !regexp.MustCompile(`^v\d`).MatchString(text)
-	looksLikeID := isOpaque || idName.MatchString(s.name) || isInPath
+	looksLikeID := isOpaque || s.mayBeID()
 	if (!looksLikeID && (!lacksParam || len(text) < 3)) || len(text) > 200 || (isPagingName(s.name) && s.place != "path") {
 		return false
 	}
