@@ -128,6 +128,9 @@ func settleLesson(cmd *cobra.Command, o *teachOptions, result *teachResult) erro
 	if err != nil {
 		return err
 	}
+	if err := repair.CheckHarmless(cmd.Context(), skill, action, login); err != nil {
+		return fmt.Errorf("%s: %w", action.Name, err)
+	}
 	options := teach.Options{Folder: result.Path, Profile: login, Progress: progressTo(cmd)}
 	taught, err := teach.Skill(cmd.Context(), skill, action, o.lesson, options)
 	if err != nil {

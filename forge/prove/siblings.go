@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillforge/forge/propose"
 	"skillforge/forge/recipe"
 	"skillforge/internal/lazy"
 )
@@ -24,11 +25,24 @@ func (x *experiment) siblings() (runs []visitRun) {
 		return nil
 	}
 	for _, args := range linkedArguments(a, x.shownPage().Links(), mostSiblings) {
+		if !x.mayVisit(args) {
+			continue
+		}
 		if run := x.run(a, args); run.Code == "" && len(run.Items) == 1 {
 			runs = append(runs, visitRun{run, args})
 		}
 	}
 	return runs
+}
+
+// mayVisit asks the guard about the page for some arguments, since they come from the site and not from the author.
+func (x *experiment) mayVisit(args map[string]string) bool {
+	address, _, err := propose.FillVisit(x.Action.Visit, args)
+	if !x.keep(err) {
+		return false
+	}
+	may, err := x.Guard.MayFetch(x.ctx, address)
+	return x.keep(err) && may
 }
 
 var digitRun = lazy.Compile(`\d+`)

@@ -5,14 +5,33 @@ import (
 	"fmt"
 	"slices"
 
+	"skillforge/forge"
 	"skillforge/forge/guard"
 	"skillforge/forge/lab"
 	"skillforge/forge/propose"
 	"skillforge/forge/recipe"
 	"skillforge/forge/render"
+	"skillforge/forge/skilldir"
 	"skillforge/internal/profile"
 	"skillforge/internal/step"
 )
+
+// CheckHarmless puts a skill's reading action before the guard, as a live test does before it runs one.
+func CheckHarmless(ctx context.Context, skill *skilldir.Skill, action *recipe.Action, profileName string) error {
+	if len(action.Visit.Steps) == 0 {
+		return nil
+	}
+	w, err := forge.Open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	c := &liveCheck{w: w, skill: skill, action: action, profile: profileName}
+	if c.samples, err = samplesOf(ctx, skill, w.Lab, action); err != nil {
+		return err
+	}
+	return c.checkHarmless(ctx)
+}
 
 // checkHarmless returns an error if running the action would repeat a request of the author's steps that is not shown
 // to read. An action without steps makes only requests that its page makes by itself.
