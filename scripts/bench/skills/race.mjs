@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const [site, skills, browser] = process.argv.slice(2);
+const [site, skills, browser, only = ""] = process.argv.slice(2);
 const rounds = 11;
 
 /** @type {(program: string, ...args: string[]) => string} */
@@ -66,6 +66,18 @@ const races = [
     ours: skill("drawn", "compass"),
     theirs: () => script("playwright.mjs", browser, "drawn", `${site}/shop?q=compass`),
   },
+  {
+    what: "API skill against itself without its checks",
+    most: 1.1,
+    ours: skill("api", "compass"),
+    theirs: skill("unchecked/api", "compass"),
+  },
+  {
+    what: "DOM skill after --setup against itself without its checks",
+    most: 1.1,
+    ours: skill("served", "tides", { FORGE_HOME: `${skills}/parsing` }),
+    theirs: skill("unchecked/served", "tides", { FORGE_HOME: `${skills}/parsing` }),
+  },
 ];
 
 /** @param {() => string} command */
@@ -78,7 +90,7 @@ function timed(command) {
 /** @param {number[]} times */
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
-for (const { what, most, ours, theirs, after } of races) {
+for (const { what, most, ours, theirs, after } of races.filter((race) => race.what.includes(only))) {
   const pairs = Array.from({ length: rounds }, () => {
     const pair = [timed(ours), timed(theirs)];
     after?.();
