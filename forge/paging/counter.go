@@ -21,7 +21,7 @@ func (k page) Guess(c Clues) []*recipe.Action {
 	if number, digits := c.Second.number(); number == 1 || number == 2 {
 		return []*recipe.Action{c.Second.Paged(recipe.Pagination{Kind: k.Name(), Start: number - 1}, digits)}
 	}
-	return k.guess(c, recipe.Pagination{Kind: k.Name(), Start: 1}, "page")
+	return k.guess(c, recipe.Pagination{Kind: k.Name(), Start: 1}, "page", "p")
 }
 
 func (page) Next(a *recipe.Action, _ Script) string {

@@ -89,8 +89,8 @@ func (x *experiment) judge(example visitRun, others []visitRun) error {
 		fmt.Sprintf("the readings were compared for %d other arguments", len(others)),
 		"the site offered no other arguments to try"))
 	if !x.Action.Single {
-		kind := x.Action.PagingKind()
-		x.Checks = append(x.Checks, reading.NewCheck("paging", kind != "unproved" && len(example.Sizes)+len(others) > 1 && !x.Offline,
+		wasTurned := x.Action.PagingKind() != "unproved" && x.Action.Pagination.Size > 0
+		x.Checks = append(x.Checks, reading.NewCheck("paging", wasTurned && len(example.Sizes)+len(others) > 1 && !x.Offline,
 			"a second page brought new records", "no second page was seen, so each run looks for one itself"))
 	}
 	return nil

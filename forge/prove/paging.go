@@ -43,11 +43,16 @@ func (x *experiment) findPaging() error {
 			found, err = seek(widest)
 		}
 	}
-	if !found && err == nil && x.Action.Source != recipe.DOM && !x.Action.Visits() {
-		found = x.seekInSmallPages(widest)
+	isDeaf := false
+	if !found && err == nil && x.Action.Source != recipe.DOM && !x.Action.Visits() && !x.Offline {
+		if found = x.seekInSmallPages(widest); !found {
+			found, isDeaf = x.seekPastTheEnd(widest)
+		}
 	}
 	if !found && err == nil {
 		x.leaveUnproved(widest)
+		// A round count may be a cap, which takes no position either.
+		x.Action.Pagination.Unpaged = isDeaf && !isRound(len(widest.First.Items))
 	}
 	// Scrolling may end at a button, so it leaves the question of one open.
 	scrolls := x.Action.Pagination.Kind == "scroll"
@@ -203,7 +208,7 @@ func isSibling(entry, of *har.Entry) bool {
 // seekInSmallPages asks for smaller pages, which must add up to the records that fitted on one.
 func (x *experiment) seekInSmallPages(p paging.Probe) bool {
 	size, rows := propose.PageSize(x.Action), len(p.First.Items)
-	if size == 0 || rows < 2 || x.Offline {
+	if size == 0 || rows < 2 {
 		return false
 	}
 	whole := x.Action
@@ -220,6 +225,17 @@ func (x *experiment) seekInSmallPages(p paging.Probe) bool {
 	}
 	x.Action, x.Evidence.Pagination = whole, nil
 	return false
+}
+
+// seekPastTheEnd tries the request's counters, or else the usual names, on a list that fits on one page.
+func (x *experiment) seekPastTheEnd(p paging.Probe) (found, isDeaf bool) {
+	// A page of markup around embedded data takes other values than an API's.
+	if x.Action.Source != recipe.API {
+		return false, false
+	}
+	clues := paging.Clues{Action: x.Action, Data: x.sample(x.Action, p.First).Of(x.Action), Blind: true}
+	short, isDeaf := paging.TryShort(pagingSite{x}, paging.Guesses(clues), p)
+	return x.take(short, p), isDeaf
 }
 
 func (x *experiment) seekInMarkup(p paging.Probe) (bool, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,6 +74,23 @@ func held(method, address string, acts bool) *guard.Turn {
 	return &guard.Turn{Held: []guard.Noted{{Request: request, IsHeld: true, Acts: acts}}}
 }
 
+// provePaging looks for the second page of the lamps in a page's first request.
+func provePaging(t *testing.T, l *lab.Lab, page *scripted) (*Proof, error) {
+	first := page.entries[0]
+	recording := &propose.Recording{Entries: []*har.Entry{first}, Text: string(first.Response.Body)}
+	n := digitRun.FindString(string(first.Response.Body))
+	examples := []lab.Example{{Name: "name", Value: "Lamp " + n}, {Name: "maker", Value: "Works " + n}}
+	action := &recipe.Action{Name: "list", Does: "List the lamps.", Visit: recipe.Visit{URL: first.Request.URL}}
+	candidates, err := recording.Data(t.Context(), l, propose.Brief{Action: action, Examples: examples})
+	if err != nil || len(candidates) == 0 {
+		t.Fatalf("no candidate: %v", err)
+	}
+	p := &Prover{Lab: l, Recording: recording, Examples: examples, Browser: page, Finder: page}
+	p.ShownList = func(context.Context) (*propose.Candidate, error) { return nil, nil } //nolint:nilnil // It shows none.
+	x := p.begin(t.Context(), candidates[0])
+	return x.through(x.readRecording, x.replay, x.findPaging)
+}
+
 func TestDecisionsAboutPaging(t *testing.T) {
 	l, site := startLab(t), httptest.NewServer(http.HandlerFunc(lamps))
 	defer site.Close()
@@ -80,17 +98,7 @@ func TestDecisionsAboutPaging(t *testing.T) {
 		first := entryFor(site.URL + "/api")
 		page := &scripted{turns: map[string]*guard.Turn{}, entries: []*har.Entry{first}}
 		script(page)
-		recording := &propose.Recording{Entries: []*har.Entry{first}, Text: string(first.Response.Body)}
-		examples := []lab.Example{{Name: "name", Value: "Lamp 3"}, {Name: "maker", Value: "Works 3"}}
-		action := &recipe.Action{Name: "list", Does: "List the lamps.", Visit: recipe.Visit{URL: site.URL}}
-		candidates, err := recording.Data(t.Context(), l, propose.Brief{Action: action, Examples: examples})
-		if err != nil || len(candidates) == 0 {
-			t.Fatalf("no candidate: %v", err)
-		}
-		p := &Prover{Lab: l, Recording: recording, Examples: examples, Browser: page, Finder: page}
-		p.ShownList = func(context.Context) (*propose.Candidate, error) { return nil, nil } //nolint:nilnil // It shows none.
-		x := p.begin(t.Context(), candidates[0])
-		return x.through(x.readRecording, x.replay, x.findPaging)
+		return provePaging(t, l, page)
 	}
 
 	t.Run("the request behind a button gives the paging, whatever was held before it", func(t *testing.T) {
@@ -150,6 +158,8 @@ func TestAPagerThatAppearsLater(t *testing.T) {
 		`<a rel=next href="?torol=2">Next</a> <a href="?page=2">Tovább</a>`:         "?page=2",
 		`<a href="?page=7">7</a>`:                                                   "7",
 		`<a href="?torol=2">Next</a>`:                                               "Next",
+		`<a href="?xs=7&xd=main">Next</a>`:                                          "Next",
+		`<form><input type=submit name=">" value=Next></form>`:                      "Next",
 		`<button>Mehr laden</button>`:                                               "Mehr laden",
 		`<button>More results</button>`:                                             "",
 		`<a href="?page=1">1</a> <a href="?category=2">Lamps</a>`:                   "",
@@ -161,6 +171,34 @@ func TestAPagerThatAppearsLater(t *testing.T) {
 		got := strings.TrimPrefix(next.Get("url").Plain(), "http://127.0.0.1/list") + next.Get("unfollowed").Plain()
 		if got != want || x.err != nil {
 			t.Errorf("%s gives %q (%v), want %q", pager, got, x.err, want)
+		}
+	}
+}
+
+func TestPagingIsProvedOnAListThatFitsOnOnePage(t *testing.T) {
+	l := startLab(t)
+	for name, c := range map[string]struct {
+		// first gives the index of the first row for the value of the member that the site honours.
+		member string
+		first  func(int) int
+		want   recipe.Pagination
+	}{
+		"pages from 1":  {"p", func(n int) int { return max(n-1, 0) * 20 }, recipe.Pagination{Kind: "page", Start: 1, Ends: "empty"}},
+		"pages from 0":  {"page", func(n int) int { return n * 20 }, recipe.Pagination{Kind: "page", Ends: "empty"}},
+		"an offset":     {"skip", func(n int) int { return n }, recipe.Pagination{Kind: "offset", Ends: "empty"}},
+		"no position":   {"", func(int) int { return 0 }, recipe.Pagination{Kind: "unproved", Seen: 7, Unpaged: true}},
+		"a date filter": {"start", func(n int) int { return min(n, 1) * 3 }, recipe.Pagination{Kind: "unproved", Seen: 7}},
+	} {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			n, _ := strconv.Atoi(r.FormValue(c.member))
+			r.Form.Set("k", strconv.Itoa(27+c.first(n)))
+			lamps(w, r)
+		}))
+		first := entryFor(site.URL + "/api?k=27")
+		first.Request.URL = site.URL + "/api"
+		proof, err := provePaging(t, l, &scripted{entries: []*har.Entry{first}})
+		if site.Close(); err != nil || !reflect.DeepEqual(proof.Action.Pagination, c.want) {
+			t.Errorf("%s: got %+v, %v", name, proof.Action.Pagination, err)
 		}
 	}
 }

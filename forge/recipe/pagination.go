@@ -50,6 +50,8 @@ type Pagination struct {
 	Size    int      `yaml:"size,omitempty" validate:"min=0"`
 	Seen    int      `yaml:"seen,omitempty" validate:"min=0"`
 	Ends    string   `yaml:"ends,omitempty" validate:"omitempty,oneof=absent empty repeat error"`
+	// Unpaged means that the site gave the same list whatever position it was asked for.
+	Unpaged bool `yaml:"unpaged,omitempty"`
 	// PagedArgs are arguments that are known to give a second page.
 	PagedArgs *map[string]string `yaml:"witness,omitempty"`
 }
@@ -63,6 +65,11 @@ func (p Pagination) Counts() bool { return pagingKinds[p.Kind].counts }
 // FollowsControls reports whether runs look in each served page for a link to the next.
 func (a *Action) FollowsControls() bool {
 	return a.Pagination.Asks() == ByControl || a.Pagination.Kind == "unproved" && a.Source == DOM && !a.Visits() && !a.Single
+}
+
+// ComparesControls reports whether runs hold a long list's controls against the example's, to notice an unknown pager.
+func (a *Action) ComparesControls() bool {
+	return a.Source == DOM && a.Pagination.Seen > 0 && a.Pagination.Size == 0
 }
 
 // Control is the link, button or option that leads to the next page.

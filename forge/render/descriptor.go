@@ -35,7 +35,7 @@ func needs(a *recipe.Action) []string {
 	if a.ReadsMarkup() {
 		names = append(names, "dom", "locate")
 	}
-	if a.FollowsControls() {
+	if a.FollowsControls() || a.ComparesControls() {
 		names = append(names, "pager")
 	}
 	if slices.ContainsFunc(a.Fields, func(f recipe.Field) bool { return f.As == "markdown" }) {

@@ -37,6 +37,9 @@ func (c compiler) readStatements() []string {
 	}
 	page.add("strays", c.strays())
 	page.add("next", c.next())
+	if c.ComparesControls() {
+		page.add("controls", "kit.controlsBeside(page, { url: response.url, rows })")
+	}
 	if c.Total != nil {
 		total := c.locate(*c.Total, scope)
 		if c.Source == recipe.DOM {

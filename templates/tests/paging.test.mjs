@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gather } from "../skill/scripts/lib/core/collect.mjs";
+import { fromToken, toToken } from "../skill/scripts/lib/core/resume.mjs";
 
 const goods = (count, kind = "desk") =>
   Array.from({ length: count }, (_, n) => ({ id: 100 + n, name: `${kind} ${n}` }));
@@ -26,7 +27,8 @@ function run(site, { paging, key = (row) => row.id, action, q = "desk", next, it
       const data = JSON.parse(response.body.replace(/^<p>.*<\/p>/, ""));
       const rows = data.results ?? [];
       const total = data.total?.value ?? data.total;
-      return { items: items(rows), keys: rows.map(key), total, next: next ? next(data) : (cursor ?? 1) + 1 };
+      const { controls } = data;
+      return { items: items(rows), keys: rows.map(key), total, next: next ? next(data) : (cursor ?? 1) + 1, controls };
     },
   };
   const send = async ({ url }) => {
@@ -166,6 +168,17 @@ test("equal rows are kept, wherever the pages break", async () => {
   }
 });
 
+test("pages that overlap by several rows give them once, although the rows have no ids", async () => {
+  const site = (page) => ({ results: desks.slice((page - 1) * 7, (page - 1) * 7 + 10) });
+  await isWhole(run(site, inMarkup), desks);
+});
+
+test("a search that the site answers with 404 is empty, if the example's text is still found", async () => {
+  const site = (known) => (page, q) => (q === known ? { results: cut(desks, page) } : [{}, 404]);
+  await isWhole(run(site("lamp")), []);
+  await fails(run(site("neither")), "site_changed", 0);
+});
+
 test("rows with equal text are told apart by the query of their links", async () => {
   const rows = desks.map((row, n) => ({ name: n % 14 === 4 ? "Payment" : row.name, link: `/row?id=${n}` }));
   await isWhole(run(uncounted(rows), inMarkup), rows);
@@ -282,16 +295,46 @@ test("a growing list in a browser keeps its twins, and a virtual one gives each 
 
 test("a row is the same although its links carry a fresh token", async () => {
   let served = 0;
-  const key = (row) => `${row.name}\n\n/delete?id=${row.id}&token=${served++}`;
+  const key = (row) => `${row.name}\n\n/delete?id=${row.id}&token=5f3a9c${1000 + served++}`;
   const head = await run(uncounted(desks), { ...inMarkup, key, limit: 13 });
   await isWhole(run(uncounted(desks), { ...inMarkup, key, resume: head.next }), desks.slice(13));
 });
 
-test("a lone page with a round count may not be all", async () => {
-  const lone = { paging: { kind: "unproved", size: undefined, ends: undefined, seen: 14 }, next: () => undefined };
-  const pageOf = (count) => run(() => ({ results: goods(count) }), { ...lone, limit: 100 });
-  await fails(pageOf(60), "incomplete", 60);
-  await isWhole(pageOf(61), goods(61));
+const lone = { paging: { kind: "unproved", size: undefined, ends: undefined, seen: 14 }, next: () => undefined };
+
+test("lone data is doubted only at the sizes at which servers cut", async () => {
+  const pageOf = (count) => run(() => ({ results: goods(count) }), { ...lone, limit: 500 });
+  for (const count of [20, 25, 100, 250]) await fails(pageOf(count), "incomplete", count);
+  for (const count of [10, 40, 61, 70]) await isWhole(pageOf(count), goods(count));
+  const deaf = { ...lone, paging: { ...lone.paging, unpaged: true } };
+  await isWhole(
+    run(() => ({ results: goods(30) }), deaf),
+    goods(30),
+  );
+});
+
+test("a lone page of markup is whole unless it has a control that the example's lacks", async () => {
+  const pageOf = (count, controls, example = { results: goods(4), controls: ["Sort", "<button>"] }) =>
+    run((_, q) => (q === "lamp" ? example : { results: goods(count), controls }), { ...lone, ...inMarkup });
+  await isWhole(pageOf(20, ["Sort", "<button>"]), goods(20));
+  await isWhole(pageOf(23, ["Sort", "Tovább"]), goods(23));
+  await fails(pageOf(24, ["Sort", "Tovább"]), "incomplete", 24);
+  await fails(pageOf(15, ["<button>", "<button>"]), "incomplete", 15);
+  await fails(pageOf(20, [], [{}, 404]), "incomplete", 20);
+});
+
+test("a link's session stays out of the resume token, and a page's token or a short id stays in", () => {
+  for (const [query, isKept] of Object.entries({
+    "sid=9f8e7d6c5b4a3210": false,
+    "PHPSESSID=9f8e7d6c5b4a3210": false,
+    "authenticity_token=9f8e7d6c5b4a3210": false,
+    "page_token=9f8e7d6c5b4a3210": true,
+    "sid=12&hash=9f8e7d6c5b4a3210": true,
+  })) {
+    const cursor = { url: `http://shop.test/?${query}` };
+    const token = toToken("list", {}, { cursor, page: 1, skip: 0, count: 10, now: 0 });
+    assert.deepEqual(fromToken("list", {}, token).cursor, isKept ? cursor : undefined, query);
+  }
 });
 
 test("a field may run out within a page, but not just where one begins", async () => {

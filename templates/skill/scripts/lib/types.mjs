@@ -45,6 +45,7 @@
  * @property {string} kind
  * @property {number} [size] Rows on a full page.
  * @property {number} [seen] The most rows seen at once, where paging is unproved.
+ * @property {boolean} [unpaged] The site ignores the usual names of a position.
  * @property {string} [ends] How the site showed the end: "absent", "empty", "repeat" or "error".
  * @property {boolean} [repeats] The site shows some rows on more than one page.
  * @property {Args} [pagedArgs] Arguments that are known to give a second page.
@@ -141,6 +142,7 @@
  * @property {any} [next]
  * @property {any} [total]
  * @property {(string | null)[]} [strays] The texts of rows that look like the records, and were not read.
+ * @property {string[]} [controls] What stands beside the rows and might lead to others, where no pager is known.
  * @property {any} [errors] Errors that the site reported beside the records.
  */
 

@@ -1,8 +1,10 @@
 // Control experiments: repeat the request that is known to work, to tell one cause from another.
+import { askingOf } from "./asking.mjs";
 import { Fault } from "./fault.mjs";
-import { fetchPage, lookUp } from "./page.mjs";
+import { fetchPage, lookUp, wireFor } from "./page.mjs";
 import { digest } from "./resume.mjs";
 import { openSite } from "./site.mjs";
+import { hasWord, searchWords } from "./vocabulary.mjs";
 
 /**
  * @typedef {import("./page.mjs").Site} Site
@@ -15,7 +17,7 @@ const pagesToCompare = 10;
 const nonsense = "zqxjforge";
 
 /** @param {import("../types.mjs").Action} action */
-function exampleArgs(action) {
+export function exampleArgs(action) {
   return Object.fromEntries(action.params.map(({ name, example }) => [name, example]));
 }
 
@@ -68,6 +70,29 @@ export async function diagnose(site, error) {
     return likeSignedOut
       ? new Fault("login_required", "The site answered as it does to a visitor.")
       : new Fault("site_changed", `${error.message} The recorded example fails in the same way.`);
+  }
+}
+
+/**
+ * Some sites answer a search that finds nothing with 404. Then the same request finds something for the example's text.
+ * @param {Site} site
+ * @param {import("../types.mjs").Args} args
+ * @param {unknown} error Of the first page.
+ */
+export async function isEmptySearch(site, args, error) {
+  const { single, params } = site.extractor.action;
+  if (single || !(error instanceof Fault) || error.httpStatus !== 404) return false;
+  const members = [...askingOf(wireFor(site, args, undefined)).members.values()];
+  const searched = params.find(({ name }) =>
+    members.some((member) => member.value === args[name] && hasWord(member.name, searchWords)),
+  );
+  if (!searched || searched.example === args[searched.name]) return false;
+  try {
+    await fetchPage(site, { ...args, [searched.name]: searched.example }, undefined);
+    return true;
+  } catch (control) {
+    if (control instanceof Fault) return false;
+    throw control;
   }
 }
 

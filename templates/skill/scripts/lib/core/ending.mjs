@@ -11,12 +11,10 @@ import { statedCap } from "./signs.mjs";
  * @property {number[]} sizes The rows on each page that had any.
  * @property {import("./signs.mjs").Signs} signs Those of the last page.
  * @property {import("../types.mjs").Response} [response] The last page that had rows.
+ * @property {string[]} [controls] What stands beside those rows, and might lead to others.
  * @property {any} [next] What the last page gave as the way on.
  * @property {boolean} [lostPlace] The list changed, and the place in it could not be found again.
  */
-
-/** With no other sign, only a round count shows that a site cut the list. */
-const isRound = (/** @type {number} */ count) => count % 10 === 0 || count % 25 === 0;
 
 /** A notice such as "1 of 3" is about something else. */
 const leastCap = 10;
@@ -82,22 +80,7 @@ export function checkComplete(pager, account, ending, doubtful) {
   if (signs.hasMore && ending !== "error") throw incomplete(`The site says that more records follow these ${count}.`);
   if (doubtful > 0)
     throw incomplete(`${doubtful} rows came on two pages and were kept once, so others may be missing.`);
-  checkLonePage(pager, account);
   if (count < leastCap || !endsFull(pager, account)) return;
   const notice = statedCap(account.response, count);
   if (notice) throw incomplete(`The page says ${excerpt(notice)}.`);
-}
-
-/**
- * A list longer than any that was known to be whole, with no known way on.
- * @param {Pager} pager
- * @param {Account} account
- */
-function checkLonePage(pager, { count, sizes, signs }) {
-  if ((!pager.isGuess && !pager.seen) || count !== sizes.at(-1)) return;
-  const isLonger = count > (pager.seen ?? 0);
-  if (isLonger && signs.hasNext) throw incomplete(`The site names a next page after these ${count} records.`);
-  if (pager.size ? count >= pager.size : isLonger && isRound(count)) {
-    throw incomplete(`${count} records look like a full page, and no next page is known.`);
-  }
 }

@@ -1,5 +1,6 @@
 // Tells a row that comes again from one that only looks the same.
 import { digest } from "./resume.mjs";
+import { withoutSession } from "./vocabulary.mjs";
 
 /**
  * @typedef {object} Row
@@ -9,9 +10,6 @@ import { digest } from "./resume.mjs";
  */
 
 const idName = /^(?:_?id|uuid|guid|key|slug|sha|url|href|\w+(?:_id|Id))$/;
-
-/** A link's guard against forgery may differ each time that the same row is served. */
-const passingValue = /[?&;]\w*(?:token|nonce|csrf|sess(?:ion)?_?id)\w*=[^&;\s]*/gi;
 
 /** @param {any} key As the extractor gives it: an id, a whole record, or the lines of `identity`. */
 function markOf(key) {
@@ -30,7 +28,8 @@ function markOf(key) {
 export function rowsOf({ items, keys }) {
   return items.map((item, index) => {
     const given = keys?.[index] ?? item;
-    const key = typeof given === "string" && given.includes("\n") ? given.replace(passingValue, "") : given;
+    // A link's guard against forgery may differ each time that the same row is served.
+    const key = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
     return { key: digest(key), print: digest([key, item]), mark: markOf(key) };
   });
 }
@@ -108,9 +107,11 @@ export class Ledger {
   sift(rows, from) {
     const shown = this.pager.turns && this.isMarkup ? this.#stillShown(rows) : new Set();
     const [seam, pinned] = [this.overlap(rows), this.#pinned(rows)];
+    // One row may have a twin on the next page. Several different ones, in the same order, are pages that overlap.
+    const overlaps = new Set(rows.slice(0, seam).map(({ print }) => print)).size > 1;
     return [...rows.keys()].filter((index) => {
       const { print, mark } = rows[index];
-      if (index < from || shown.has(index)) return false;
+      if (index < from || shown.has(index) || (overlaps && index < seam && this.#prints.has(print))) return false;
       const hasId = this.#marksAreIds && mark !== undefined;
       if (!this.#prints.has(print)) return !(hasId && this.pager.repeats && (index < seam || pinned.has(index)));
       if (this.pager.repeats || (hasId && (pinned.has(index) || (index < seam && !this.isMarkup)))) return false;

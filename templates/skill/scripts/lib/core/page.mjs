@@ -112,6 +112,7 @@ export function fetchPage(site, args, cursor) {
     return {
       items: withDoubts(page, doubts),
       keys: page.keys,
+      controls: page.controls,
       lacking: lackedByAll(page.items, action.alwaysFilled),
       response,
       next: page.next === null || page.next === "" || page.next === false ? undefined : page.next,

@@ -1,8 +1,9 @@
 // Walks an action's pages, and gives each record once, even while the list changes.
-import { checkFallback, checkWayOn } from "./diagnose.mjs";
+import { checkFallback, checkWayOn, isEmptySearch } from "./diagnose.mjs";
 import { checkComplete, checkPastTheEnd, endsFull, reachedTotal } from "./ending.mjs";
 import { Fault } from "./fault.mjs";
 import { Ledger, rowsOf, signatureOf } from "./ledger.mjs";
+import { checkLonePage } from "./lone.mjs";
 import { fetchPage } from "./page.mjs";
 import { pagerOf } from "./pagers.mjs";
 import { anchorsOf, digest, shiftOf } from "./resume.mjs";
@@ -111,6 +112,7 @@ class Walker {
       if (cursor === undefined) await checkFallback(this.site, this.args, page, signs);
       return { ...page, signs, fault };
     } catch (error) {
+      if (isFirst && cursor === undefined && (await isEmptySearch(this.site, this.args, error))) return undefined;
       if (isFirst) throw error;
       return void checkPastTheEnd(error, this.pager, this.account);
     }
@@ -170,7 +172,7 @@ class Walker {
     account.count += passed + taken.length;
     if (rows.length > 0 || isAgain) account.total = page.total ?? account.total;
     if (rows.length > 0 && (!isAgain || account.sizes.length === 0)) account.sizes.push(rows.length);
-    if (rows.length > 0) account.response = page.response;
+    if (rows.length > 0) Object.assign(account, { response: page.response, controls: page.controls });
     Object.assign(account, { signs: page.signs, next: page.next });
 
     // A page of which nothing fits is not entered, since only delivered rows show where the place is.
@@ -219,6 +221,7 @@ class Walker {
   async check(ending) {
     const { account, pager } = this;
     checkComplete(pager, account, ending, this.ledger.doubtful);
+    if (!reachedTotal(account)) await checkLonePage(this.site, this.args, pager, account);
     if (account.total !== undefined || !endsFull(pager, account)) return;
     // A link that was only taken for a pager may be that of another list.
     if (ending === "repeat" && pager.ends && pager.ends !== "repeat" && !account.next?.isGuess) {

@@ -1,6 +1,7 @@
 // The token that --resume takes: where a run stopped, and for which arguments.
 import { Fault } from "./fault.mjs";
 import { base64url } from "./kit.mjs";
+import { withoutSession } from "./vocabulary.mjs";
 
 /**
  * @typedef {object} Position
@@ -67,8 +68,6 @@ function owner(action, args) {
   return digest([action, Object.entries(args).sort()]);
 }
 
-const sessionInLink = /[?&;](?:\w*sess(?:ion)?_?id|sid|\w*nonce|csrf\w*)=[\w.-]{10,}/i;
-
 /**
  * @param {string} action
  * @param {import("../types.mjs").Args} args
@@ -78,7 +77,8 @@ export function toToken(action, args, position) {
   // A submitted form may hold a credential, and a link a session's id, so those stay out of the token.
   const isForm = typeof position.cursor === "object" && (position.cursor.method || position.cursor.query);
   const { count, now } = position;
-  const isPrivate = isForm || sessionInLink.test(JSON.stringify(position.cursor ?? ""));
+  const spelt = JSON.stringify(position.cursor ?? "");
+  const isPrivate = isForm || withoutSession(spelt) !== spelt;
   const kept = isPrivate
     ? { page: 0, skip: 0, count: 0, discard: Math.max(count, position.discard ?? 0), now }
     : position;

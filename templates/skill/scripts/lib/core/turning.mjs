@@ -85,19 +85,23 @@ function compare(list, asked, context) {
   if (isElsewhere && hasWord(newWords(list.path, asked.path).join(" "), actingWords)) return other;
 
   const move = moves.find(({ by }) => by && by !== "size") ?? moves[0];
-  if (!move) return isElsewhere ? other : byStranger(strangers);
+  if (!move) return isElsewhere ? other : byStrangers(strangers, asked);
   const isExplained =
     strangers.length === 0 && isPosition(move, list, asked, context) && (!isElsewhere || servesLists(list, asked));
   return { grade: isExplained ? "turn" : "unclear", move, isElsewhere };
 }
 
 /**
- * One new value under a name that says nothing may be a page's number, or the id of something to delete.
+ * A new value under a name that says nothing may be a page's number, or the id of something to delete.
+ * A link may have several. A POST that has several is a form for something else.
  * @param {Member[]} strangers
+ * @param {Asking} asked
  * @returns {Judgement}
  */
-function byStranger([member, ...others]) {
-  if (!member || others.length > 0 || dispatches(member, "")) return other;
+function byStrangers(strangers, asked) {
+  const [member, ...others] = strangers;
+  if (!member || (others.length > 0 && !hasReadingMethod(asked))) return other;
+  if (strangers.some((one) => dispatches(one, ""))) return other;
   return { grade: "unclear", move: { name: member.name, by: undefined, from: undefined, to: member.value } };
 }
 
@@ -153,7 +157,9 @@ function isState(member, list, asked, { values = [], offered = [] }) {
   if (/^(0|false|)$/.test(value) && (value === "" || !dispatches(member, asked.method))) return true;
   if (dispatches(member, asked.method)) return hasWord(value, readingWords);
   if (actingWords.has(value.toLowerCase()) && !values.includes(value) && !/sort|order/i.test(name)) return false;
-  if (wordsOf(name).length === 0 || hasWord(name, passingWords, sizeWords, viewWords) || selects(value)) return true;
+  // A nameless value, as in "_=1767020400", only defeats a cache, unless it is short enough to be a button's.
+  if (wordsOf(name).length === 0 && (name === "" || /^[\w.-]{6,}$/.test(value))) return true;
+  if (hasWord(name, passingWords, sizeWords, viewWords) || selects(value)) return true;
   const known = [...values, ...list.path.split("/"), ...[...list.members.values()].map((one) => one.value)];
   if (value.length > 2 && known.includes(value)) return true;
   const sharing = offered.filter((link) => link.members.get(name)?.value === value).map(spelling);

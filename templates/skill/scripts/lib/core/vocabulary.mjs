@@ -25,11 +25,14 @@ export const fillerWords = setOf(`
 /** Names of a page's size. */
 export const sizeWords = setOf(`limit size count per perpage pagesize rows take top length hits max pp`);
 
-/** Names whose value differs each time, and says nothing of what is asked. */
+/** Names of a session's id, or of a guard against forgery. */
+const sessionWords = setOf(`
+  token csrf xsrf csrftoken csrfmiddlewaretoken sectok nonce wpnonce sid sess session sessid sessionid phpsessid jsessionid`);
+
+/** Names whose value differs each time, and says nothing of what is asked. In a row's link, "t" or "hash" may be its id. */
 export const passingWords = setOf(`
-  token csrf xsrf csrfmiddlewaretoken sectok nonce wpnonce sig sign signature hash t ts timestamp time nocache cache
-  rand random callback jsoncallback rsc viewstate viewstategenerator eventvalidation eventtarget lastfocus
-  sid session sessid sessionid phpsessid jsessionid`);
+  ${[...sessionWords].join(" ")} sig sign signature hash t ts timestamp time nocache cache rand random callback
+  jsoncallback rsc viewstate viewstategenerator eventvalidation eventtarget lastfocus`);
 
 /** Names that say how a list is shown, or where it lives. */
 export const viewWords = setOf(`
@@ -108,4 +111,17 @@ export function positionOf(name) {
   // A cursor may be named after its column, as "after_title" is, and a page after its list, as "comments_page" is.
   if (/^(after|before|cursor|last)$/.test(own[0])) return "cursor";
   return /^\p{L}{0,3}page$/u.test(own.at(-1) ?? "") && !has(sizeWords) ? "page" : undefined;
+}
+
+/** A shorter value, as in "sid=12", is a record's id. */
+const shortestSecret = 8;
+
+/**
+ * Takes the values that belong to a session out of the links in a text.
+ * @param {string} text
+ */
+export function withoutSession(text) {
+  return text.replace(/[?&;]([\w-]+)=([^&;#\s"]*)/g, (pair, name, value) =>
+    value.length >= shortestSecret && hasWord(name, sessionWords) && !positionOf(name) ? "" : pair,
+  );
 }

@@ -168,6 +168,31 @@ export function nameOf(element) {
 }
 
 /**
+ * Names all that stands beside the rows and could be a pager of any kind: a link with a position in it, a control that
+ * a script works, and an empty element after the list, such as one that loads more when it comes into view.
+ * @param {Document} page
+ * @param {List} list
+ */
+export function controlsBeside(page, { url, rows }) {
+  const here = new URL(url);
+  const controls = usable(page, "a, button, input[type=submit], input[type=button], [role=button], [onclick]", rows);
+  const named = controls.filter((element) => {
+    const request = requestOf(element);
+    if (!request || request.form || request.query) return true;
+    const { host, pathname, search } = new URL(request.url);
+    const isOfList = pathname.startsWith(here.pathname) || !/\p{L}/u.test(captionOf(element));
+    return host === here.host && isOfList && /\d/.test(pathname.replace(here.pathname, "") + search);
+  });
+  const last = rows.at(-1);
+  const empty = usable(page, "div:empty, span:empty, li:empty, td:empty, [hx-get]", rows).filter(
+    (element) => last && last.compareDocumentPosition(element) & element.DOCUMENT_POSITION_FOLLOWING,
+  );
+  const tagOf = (/** @type {Element} */ element) =>
+    `<${[element.localName, ...element.getAttributeNames()].join(" ")}>`;
+  return [...named, ...empty].map((element) => captionOf(element) || tagOf(element));
+}
+
+/**
  * The cursor for the page after this one: a request and that page's number, or the name of a control that is not followed.
  * @param {Document} page
  * @param {import("../types.mjs").Control | undefined} control The one that was proved, if any.
