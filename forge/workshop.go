@@ -70,7 +70,7 @@ func (w *Workshop) CloseBrowser() {
 // Report tells the author what is being done.
 func (w *Workshop) Report(format string, args ...any) {
 	if w.Progress != nil {
-		w.Progress(secret.RedactQueries(fmt.Sprintf(format, args...)))
+		w.Progress(secret.ForLog(fmt.Sprintf(format, args...)))
 	}
 }
 
@@ -224,7 +224,7 @@ func (w *Workshop) Capture(ctx context.Context, d *Draft) error {
 	// Sites renew their cookies, and may refuse the old ones afterwards.
 	w.Login.Cookies = recording.State.Cookies
 	w.Login.Origins = renewed(w.Login.Origins, recording.State.Origins)
-	return profile.Save(d.Profile, w.Login)
+	return profile.Renew(d.Profile, w.Login)
 }
 
 // renewed takes the new values of the items that the login has. What this visit alone stored, such as a dismissed notice, stays out.

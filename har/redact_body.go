@@ -198,7 +198,7 @@ func (r *redactor) tag(tag *html.Token) bool {
 				return false
 			}
 			names = append(names, attribute.Val)
-		case "name", "id", "property":
+		case "name", "id", "property", "autocomplete":
 			// Rails and Spring name the field that carries the token in "csrf-param" and "_csrf_header".
 			if !strings.Contains(attribute.Val, "param") && !strings.HasSuffix(attribute.Val, "header") {
 				names = append(names, attribute.Val)
@@ -228,7 +228,7 @@ func (r *redactor) learnAssignments(content string) {
 		lead := strings.TrimSpace(after[:len(after)-len(value)])
 		before := strings.TrimSuffix(strings.TrimRight(content[max(i-longestName, 0):i], quoting), "&quot;")
 		outside := strings.TrimRightFunc(before, isNameRune)
-		isMember := strings.TrimRight(outside, "?&;") != outside
+		isMember := strings.TrimRight(outside, "?&;#") != outside
 		inURL, name := content[i] == '=' && isMember, before[len(outside):]
 		if lead == "" && !inURL || !secret.SensitiveName(name) {
 			continue

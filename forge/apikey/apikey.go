@@ -5,6 +5,7 @@ package apikey
 import (
 	"context"
 	"fmt"
+	"iter"
 	"net/http"
 	"net/url"
 	"os"
@@ -23,7 +24,7 @@ type Keys []profile.Key
 // shortestUnnamed is the length from which a machine-made value is tried, to see whether the site takes it for a key.
 const shortestUnnamed = 16
 
-// Find lists the keys in the query of the address from which a skill is being made. Arguments are never keys.
+// Find lists the keys in the address from which a skill is being made. Arguments are never keys.
 // With a lab, it also asks the site about machine-made values whose names say nothing.
 func Find(ctx context.Context, l *lab.Lab, address, skill string, params []recipe.Param) Keys {
 	page, err := url.Parse(address)
@@ -31,8 +32,7 @@ func Find(ctx context.Context, l *lab.Lab, address, skill string, params []recip
 		return nil
 	}
 	var keys Keys
-	for pair := range strings.SplitSeq(page.RawQuery, "&") {
-		name, written, _ := strings.Cut(pair, "=")
+	for name, written := range partsOf(page) {
 		value, _ := url.QueryUnescape(written)
 		if !secret.Distinctive(value) || slices.ContainsFunc(params, func(p recipe.Param) bool { return p.Example == value }) {
 			continue
@@ -43,6 +43,22 @@ func Find(ctx context.Context, l *lab.Lab, address, skill string, params []recip
 		}
 	}
 	return keys
+}
+
+// partsOf yields the segments of an address's path and the members of its query, with their values as they are written.
+func partsOf(page *url.URL) iter.Seq2[string, string] {
+	return func(yield func(name, written string) bool) {
+		for at, segment := range strings.Split(page.EscapedPath(), "/") {
+			if !yield(fmt.Sprint("path ", at), segment) {
+				return
+			}
+		}
+		for pair := range strings.SplitSeq(page.RawQuery, "&") {
+			if name, written, _ := strings.Cut(pair, "="); !yield(name, written) {
+				return
+			}
+		}
+	}
 }
 
 // opensPage reports whether the site refuses the address once a value in it is wrong. A wrong id is merely not found.

@@ -76,9 +76,11 @@ func (t *tracer) traceSlots(e *editor, entry *har.Entry, depth int) {
 		isOpaque := secret.Random(text) && !strings.ContainsAny(token, " \n{") && !t.authorWrote(text)
 		// A machine-made "key" may be a record's, so it is taken for a credential only if it is no id.
 		mayBeKey := isOpaque && s.place == "query" && secret.InQuery(s.name, text)
+		// Behind a login, a page may hand its script the user's own token, under any name.
+		isPersonal := isOpaque && s.place == "headers" && t.HasLogin
 		switch {
 		case isSecret && t.isKey(token):
-		case (isSecret || isOpaque) && t.traceCredential(s, entry, depth, isSecret):
+		case (isSecret || isOpaque) && t.traceCredential(s, entry, depth, isSecret || isPersonal):
 		case !isSecret && s.place != "headers" && !t.authorWrote(text) && t.traceID(s, entry, depth, isOpaque, lacksParam):
 		case s.place == "headers" && strings.HasPrefix(s.name, "x-") && t.fromLogin(s, entry):
 		case mayBeKey && t.traceCredential(s, entry, depth, true):

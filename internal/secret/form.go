@@ -47,6 +47,9 @@ var detectors = sync.OnceValue(func() []secrets.Detector {
 
 var privateKey = lazy.Compile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^-]{40,})-----END`)
 
+// sessionInPath is how ASP.NET carries a session, or a login's ticket, without a cookie.
+var sessionInPath = lazy.Compile(`/\((?:[AX]\([\w-]+\))*[SF]\(([\w-]{20,})\)`)
+
 // HasKnownForm reports whether a value is a token that names its issuer, or a JSON Web Token.
 func HasKnownForm(value string) bool {
 	if len(value) < shortestToken || len(value) > longestToken || !Random(value) && strings.ToUpper(value) != value {
@@ -68,6 +71,11 @@ func InKnownForms(text string) []string {
 			if seen[token] = true; HasKnownForm(token) {
 				found = append(found, token)
 			}
+		}
+	}
+	if strings.Contains(text, "/(") {
+		for _, match := range sessionInPath.FindAllStringSubmatch(text, -1) {
+			found = append(found, match[1])
 		}
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
@@ -104,5 +112,23 @@ func RedactQueries(text string) string {
 			return name + "=" + Placeholder
 		}
 		return member
+	})
+}
+
+var (
+	address  = lazy.Compile(`https?://\S+`)
+	longPart = lazy.Compile(`[\w-]{20,}`)
+)
+
+// ForLog also cuts short the machine-made parts of addresses, since only the site can tell whether they are keys.
+func ForLog(text string) string {
+	const shown = 4
+	return address.ReplaceAllStringFunc(RedactQueries(text), func(whole string) string {
+		return longPart.ReplaceAllStringFunc(whole, func(part string) string {
+			if !Random(part) {
+				return part
+			}
+			return part[:shown] + "..."
+		})
 	})
 }

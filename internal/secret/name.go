@@ -15,6 +15,7 @@ var (
 		"nonce", "jwt", "sectok", "samlresponse", "clientassertion", "codeverifier", "authcode", "authorizationcode",
 		"apikey", "appkey", "applicationkey", "accesskey", "authkey", "secretkey", "privatekey", "sessionkey",
 		"sesskey", "signingkey", "subscriptionkey", "licensekey", "masterkey", "formkey", "functionskey",
+		"oscsid", "zenid", "cardnumber", "ccnumber", "cccsc", "onetimecode",
 	}
 	// These are too short to be trusted inside a longer word ("bypass", "oauth", "config").
 	credentialWords = []string{"auth", "bearer", "hmac", "otp", "totp", "pass", "pw", "pwd", "sess", "sid", "sig", "cvv", "cvc"}

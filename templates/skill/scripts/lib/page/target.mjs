@@ -173,7 +173,7 @@ export function prepareStep([verb, target, value]) {
   element.focus();
   if (element.select) element.select();
   else element.ownerDocument.getSelection().selectAllChildren(element);
-  return { password: element.type === "password" };
+  return { password: element.type === "password" || /cc-number|cc-csc|one-time-code/.test(element.autocomplete) };
 }
 
 /** The text that a person can see, with the values of fields. */
