@@ -24,7 +24,7 @@ directives:
 	go run ./linter/internal/directive/train -repositories .tools/repositories
 
 test:
-	@scripts/setup.sh browser headless-shell node xvfb packages
+	@scripts/setup.sh browser headless-shell node npm packages xvfb git python3
 	go test -timeout 30m -parallel $$(( $$(getconf _NPROCESSORS_ONLN) + 1 )) ./...
 
 lint: lint-go lint-js lint-action

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs each named tool that is missing, and says so. The Makefile calls it.
-# Usage: scripts/setup.sh [browser] [headless-shell] [node] [xvfb] [packages] [make] [jq] [time] [golangci-lint=VERSION] [actionlint=VERSION]
+# Usage: scripts/setup.sh TOOL..., with the tools that are listed at the end of this file.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -125,7 +125,7 @@ for tool in "$@"; do
     xvfb) if [ "$(uname)" = Linux ]; then need_command Xvfb xvfb; fi ;;
     # Where the system has no such package, the tests are only slower.
     headless-shell) have chromium-headless-shell || apt_install chromium-headless-shell 2>/dev/null || true ;;
-    make | jq) need_command "$tool" "$tool" ;;
+    git | jq | make | npm | python3) need_command "$tool" "$tool" ;;
     time) need_command /usr/bin/time time ;;
     golangci-lint=*) need_go_program github.com/golangci/golangci-lint/v2/cmd/golangci-lint "${tool#*=}" ;;
     actionlint=*) need_go_program github.com/rhysd/actionlint/cmd/actionlint "${tool#*=}" ;;
