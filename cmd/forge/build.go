@@ -46,7 +46,7 @@ For a write that an earlier forge made, it asks once about each value that would
 				fmt.Fprintln(cmd.OutOrStdout(), "Nothing changed.")
 			}
 			for _, name := range changed {
-				fmt.Fprintln(cmd.OutOrStdout(), "Updated", terminal.Text(name))
+				fmt.Fprintln(cmd.OutOrStdout(), whatBecameOf(name, folders), terminal.Text(name))
 			}
 			return err
 		},
@@ -57,6 +57,17 @@ For a write that an earlier forge made, it asks once about each value that would
 	addAnswerFlags(cmd.Flags(), &options.Answers)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changed files as JSON")
 	return cmd
+}
+
+// whatBecameOf tells a file that buildAll wrote from one that it removed.
+func whatBecameOf(name string, folders []string) string {
+	if len(folders) == 1 {
+		name = filepath.Join(folders[0], name)
+	}
+	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+		return "Removed"
+	}
+	return "Updated"
 }
 
 // forgedSkills lists the folders with a recipe at or under these paths. A path with none stays, for its error to name it.
