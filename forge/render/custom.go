@@ -15,6 +15,14 @@ const CustomPath = "scripts/custom.mjs"
 
 var exportedHook = lazy.Compile(`(?m)^export\s+(?:async\s+)?(?:function|const|let)\s+(request|record)\b`)
 
+// helpersFor lists the modules beyond the kit that an author's own code may use. cli.mjs hands them to its actions.
+func helpersFor(custom []byte) []string {
+	if len(custom) == 0 {
+		return nil
+	}
+	return []string{conversionModules["number"], conversionModules["text"]}
+}
+
 // customNotes says what an author's own code adds, for SKILL.md. The code is read, and never run.
 func customNotes(source []byte) (notes []string) {
 	for _, hook := range exportedHook.FindAllSubmatch(source, -1) {

@@ -72,5 +72,5 @@ func Skill(r *recipe.Recipe, fixtures map[string][]byte, custom []byte) (Files, 
 	if err != nil {
 		return nil, err
 	}
-	return files, files.addRuntime(r, tests)
+	return files, files.addRuntime(r, tests, helpersFor(custom)...)
 }

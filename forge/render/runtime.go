@@ -28,8 +28,10 @@ var (
 )
 
 // addRuntime adds the runtime, and the test modules with these names along with those that they import.
-func (f Files) addRuntime(r *recipe.Recipe, tests []string) (err error) {
+// helpers are modules that the runtime must have though no action of the recipe needs them.
+func (f Files) addRuntime(r *recipe.Recipe, tests []string, helpers ...string) (err error) {
 	plan := planFor(r)
+	plan.InPage = append(plan.InPage, helpers...)
 	exports := []string{fmt.Sprintf("export { main } from %q;", "./"+bundle.Lib+"node/cli.mjs")}
 	for ; len(tests) > 0; tests = tests[1:] {
 		name := path.Join("tests", tests[0])

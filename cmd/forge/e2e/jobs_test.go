@@ -173,7 +173,7 @@ export const record = (item) => ({ ...item, maker: "=1+1", description: 'a "b",\
 export const actions = [{
   action: { name: "basket", fields: ["count"] },
   request: () => ({ url: "SITE/api/basket" }),
-  read: (response, args, cursor, kit) => ({ items: [{ count: kit.json(response.body).count }] }),
+  read: ({ body }, args, cursor, kit) => ({ items: [{ count: kit.toNumber(kit.withoutTags("<b>" + kit.json(body).count)) }] }),
 }];`
 	a.Write(task.ID+"/scripts/custom.mjs", strings.ReplaceAll(custom, "SITE", a.Server.URL))
 	mustHold(t, a.Forge(0, "build", task.ID).Stdout, "Updated SKILL.md")

@@ -28,10 +28,11 @@ async function loadSkill(names) {
   // @ts-expect-error This file is the author's, and most skills have none.
   const custom = await (hasCustom ? import("../../custom.mjs") : undefined);
   const { hosts, baseURL } = extractors[0].action;
+  const needs = ["numbers", "entities"];
   /** @type {Extractor[]} */
   const added = (custom?.actions ?? []).map((/** @type {Extractor} */ own) => ({
     ...own,
-    action: Object.assign({ source: "api", params: [], fields: [], hosts, baseURL }, own.action),
+    action: Object.assign({ source: "api", params: [], fields: [], hosts, baseURL, needs }, own.action),
   }));
   return { extractors: [...extractors, ...added], custom };
 }
