@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"strings"
@@ -39,7 +38,7 @@ func addAnswerFlags(flags *pflag.FlagSet, answers *propose.Answers) {
 
 // askOnTerminal asks a question about a constant until it has an answer. There is no default, since either could be wrong.
 func askOnTerminal(cmd *cobra.Command) func(action string, q propose.Question) (string, error) {
-	lines := bufio.NewScanner(cmd.InOrStdin())
+	person := newInterview(cmd)
 	return func(action string, q propose.Question) (string, error) {
 		choices := fmt.Sprintf("c if that is always right, f to make it the flag --%s, or q to stop", q.FlagName())
 		if q.OnlyConstant {
@@ -47,10 +46,9 @@ func askOnTerminal(cmd *cobra.Command) func(action string, q propose.Question) (
 		}
 		fmt.Fprintln(cmd.ErrOrStderr(), terminal.Text(fmt.Sprintf("%s sends %s in every run.", action, q)))
 		for {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Type %s: ", choices)
-			isOpen := lines.Scan()
-			switch typed := strings.ToLower(strings.TrimSpace(lines.Text())); {
-			case !isOpen || typed == "q":
+			answer, isAnswered := person.ask("Type " + choices + ":")
+			switch typed := strings.ToLower(answer); {
+			case !isAnswered || typed == "q":
 				return "", errors.New("nothing was built: if the write edits a record, forge it again, and it reads such values afresh")
 			case typed == "c":
 				return "", nil

@@ -83,15 +83,8 @@ func forgeAndRun(cmd *cobra.Command, draft *forge.Draft) error {
 	}
 	printOutcome(cmd.OutOrStdout(), outcome)
 	fmt.Fprintln(cmd.OutOrStdout(), "\nWith --query compass --limit 3, it prints:")
-	run := exec.CommandContext(
-		cmd.Context(),
-		"node",
-		filepath.Join(outcome.Folder, "scripts", "run.mjs"),
-		"--query",
-		"compass",
-		"--limit",
-		"3",
-	)
+	script := filepath.Join(outcome.Folder, "scripts", "run.mjs")
+	run := exec.CommandContext(cmd.Context(), "node", script, "--query", "compass", "--limit", "3")
 	run.Stdout, run.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
 	if err := run.Run(); err != nil {
 		return fmt.Errorf("running the skill: %w", err)

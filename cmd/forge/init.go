@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"skillforge/forge/install"
 	"skillforge/internal/terminal"
@@ -46,8 +44,7 @@ On a terminal, forge asks for what the flags leave out.`,
 				return usagef("a stub has no steps of its own; leave out --step")
 			}
 			options.Name = append(args, strings.ToLower(options.Tool))[0]
-			input, isFile := cmd.InOrStdin().(*os.File)
-			return runInit(cmd, options, isFile && term.IsTerminal(int(input.Fd())))
+			return runInit(cmd, options, canAsk(cmd))
 		},
 	}
 	flags := cmd.Flags()
@@ -63,12 +60,12 @@ On a terminal, forge asks for what the flags leave out.`,
 	return cmd
 }
 
-func runInit(cmd *cobra.Command, options initOptions, canAsk bool) error {
-	if canAsk {
+func runInit(cmd *cobra.Command, options initOptions, mayAsk bool) error {
+	if mayAsk {
 		if _, err := os.Lstat(filepath.Join(options.out, options.Name)); err == nil {
 			return fmt.Errorf("%s already exists; choose another name or folder", filepath.Join(options.out, options.Name))
 		}
-		if err := (initInterview{cmd, bufio.NewReader(cmd.InOrStdin())}).complete(&options.Scaffold); err != nil {
+		if err := (initInterview{newInterview(cmd)}).complete(&options.Scaffold); err != nil {
 			return err
 		}
 	}
@@ -93,11 +90,8 @@ func runInit(cmd *cobra.Command, options initOptions, canAsk bool) error {
 	return err
 }
 
-// initInterview asks questions a line at a time.
-type initInterview struct {
-	cmd   *cobra.Command
-	input *bufio.Reader
-}
+// initInterview asks for what the flags of forge init left out.
+type initInterview struct{ interview }
 
 func (i initInterview) complete(answers *install.Scaffold) error {
 	questions := map[string]struct {
@@ -121,7 +115,7 @@ func (i initInterview) complete(answers *install.Scaffold) error {
 		if *question.answer != "" {
 			i.cmd.PrintErrln(terminal.Text("That will not do: " + fault.Problem))
 		}
-		if err := i.ask(question.text, question.answer); err != nil {
+		if err := i.fill(question.text, question.answer); err != nil {
 			return err
 		}
 	}
@@ -133,37 +127,24 @@ func (i initInterview) complete(answers *install.Scaffold) error {
 
 func (i initInterview) askOptional(answers *install.Scaffold) (err error) {
 	if answers.NotWhen == "" {
-		err = i.ask("It should not use it when… (Enter to skip)", &answers.NotWhen)
+		err = i.fill("It should not use it when… (Enter to skip)", &answers.NotWhen)
 	}
 	if err == nil && answers.Tool != "" && answers.Guide == "" {
-		err = i.ask(fmt.Sprintf("Which command prints its instructions? (%s --help)", answers.Tool), &answers.Guide)
+		err = i.fill(fmt.Sprintf("Which command prints its instructions? (%s --help)", answers.Tool), &answers.Guide)
 	}
 	for more := answers.Tool == "" && answers.Steps == nil; more && err == nil; {
 		var step string
-		err = i.ask(fmt.Sprintf("Step %d (Enter to finish):", len(answers.Steps)+1), &step)
+		err = i.fill(fmt.Sprintf("Step %d (Enter to finish):", len(answers.Steps)+1), &step)
 		answers.Steps, more = append(answers.Steps, step), step != ""
 	}
 	return err
 }
 
-// ask reads aside, because Ctrl-C cancels the context and does not interrupt a read.
-func (i initInterview) ask(question string, answer *string) error {
-	i.cmd.PrintErr(question + " ")
-	lines := make(chan string, 1)
-	go func() {
-		defer close(lines)
-		if line, err := i.input.ReadString('\n'); err == nil {
-			lines <- line
-		}
-	}()
-	select {
-	case line, ok := <-lines:
-		if ok {
-			*answer = strings.TrimSpace(line)
-			return nil
-		}
-	case <-i.cmd.Context().Done():
+func (i initInterview) fill(question string, answer *string) error {
+	typed, isAnswered := i.ask(question)
+	if !isAnswered {
+		return errors.New("stopped before the last answer; nothing was written")
 	}
-	i.cmd.PrintErrln()
-	return errors.New("stopped before the last answer; nothing was written")
+	*answer = typed
+	return nil
 }

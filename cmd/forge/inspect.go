@@ -31,13 +31,8 @@ func newInspectCommand() *cobra.Command {
 			for _, warning := range result.Warnings {
 				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Text(warning))
 			}
-			fmt.Fprintf(
-				cmd.OutOrStdout(),
-				"Requests: %d. Assets, analytics and failures: %d. Sources: %d.\n",
-				result.Entries,
-				result.Skipped,
-				len(result.Sources),
-			)
+			const counts = "Requests: %d. Assets, analytics and failures: %d. Sources: %d.\n"
+			fmt.Fprintf(cmd.OutOrStdout(), counts, result.Entries, result.Skipped, len(result.Sources))
 			shown := result.Sources
 			if !all {
 				shown = shown[:min(len(shown), 10)]

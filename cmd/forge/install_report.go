@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,19 +29,13 @@ func (o *placingOptions) addFlags(cmd *cobra.Command) {
 
 // withConsent shows what an update gains, and asks about it if there is someone to ask.
 func (o *placingOptions) withConsent(cmd *cobra.Command) install.InstallOptions {
-	options, answers := o.InstallOptions, bufio.NewReader(cmd.InOrStdin())
+	options := o.InstallOptions
 	options.Consent = func(update *install.Installation) bool {
 		if o.yes {
 			return true
 		}
 		cmd.PrintErrf("The update of %s differs from what you trusted:\n%s", update.Name, indented(update.Gains, len(update.Gains)))
-		if !hasTerminal(cmd) || o.json {
-			return false
-		}
-		cmd.PrintErr("Apply it? [y/N] ")
-		answer, _ := answers.ReadString('\n') // No answer is a no.
-		answer = strings.ToLower(strings.TrimSpace(answer))
-		return answer == "y" || answer == "yes"
+		return !o.json && hasTerminal(cmd) && askYesNo(cmd, "Apply it?")
 	}
 	return options
 }

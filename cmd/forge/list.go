@@ -53,15 +53,9 @@ func printInstalled(w io.Writer, skills []install.Listed) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NAME\tVERDICT\tLOCK\tPATH\tFROM")
 	for _, skill := range skills {
-		fmt.Fprintf(
-			table,
-			"%s\t%s\t%s\t%s\t%s\n",
-			terminal.Line(skill.Name, longestName),
-			terminal.Line(string(skill.Verdict), longestName),
-			skill.Trust,
-			terminal.Line(skill.Path, longestPath),
-			terminal.Line(cmp.Or(skill.InstalledFrom, "-"), longestPath),
-		)
+		name, path := terminal.Line(skill.Name, longestName), terminal.Line(skill.Path, longestPath)
+		from := terminal.Line(cmp.Or(skill.InstalledFrom, "-"), longestPath)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", name, terminal.Line(string(skill.Verdict), longestName), skill.Trust, path, from)
 	}
 	return table.Flush()
 }

@@ -153,11 +153,6 @@ func sourceLine(source propose.Source, page string) string {
 			address = "/" + path
 		}
 	}
-	return fmt.Sprintf(
-		"%s %s: %d of %s",
-		source.Source,
-		terminal.Line(address, 80),
-		source.Rows,
-		terminal.Line(strings.Join(source.Fields, ","), 60),
-	)
+	fields := terminal.Line(strings.Join(source.Fields, ","), 60)
+	return fmt.Sprintf("%s %s: %d of %s", source.Source, terminal.Line(address, 80), source.Rows, fields)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"os"
 	"strings"
 
@@ -16,31 +15,42 @@ func canAsk(cmd *cobra.Command) bool {
 	return isFile && term.IsTerminal(int(input.Fd()))
 }
 
-// askYesNo takes no answer, an interruption and the lack of a person for no.
+// interview asks questions on standard error, and reads a line for each.
+type interview struct {
+	cmd   *cobra.Command
+	input *bufio.Reader
+}
+
+func newInterview(cmd *cobra.Command) interview {
+	return interview{cmd, bufio.NewReader(cmd.InOrStdin())}
+}
+
+// ask has no answer if the input ends or the command is interrupted.
+func (i interview) ask(question string) (answer string, isAnswered bool) {
+	i.cmd.PrintErr(question + " ")
+	lines := make(chan string, 1)
+	// Ctrl-C cancels the context, and does not interrupt a read.
+	go func() {
+		defer close(lines)
+		if line, err := i.input.ReadString('\n'); err == nil {
+			lines <- line
+		}
+	}()
+	select {
+	case answer, isAnswered = <-lines:
+	case <-i.cmd.Context().Done():
+	}
+	if !isAnswered {
+		i.cmd.PrintErrln()
+	}
+	return strings.TrimSpace(answer), isAnswered
+}
+
+// askYesNo takes no answer, and the lack of a person, for no.
 func askYesNo(cmd *cobra.Command, question string) bool {
 	if !canAsk(cmd) {
 		return false
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), question+" [y/N] ")
-	answered := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-		answered <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case answer := <-answered:
-		return answer == "y" || answer == "yes"
-	case <-cmd.Context().Done():
-		return false
-	}
-}
-
-// sections builds a report of titled lists.
-type sections struct{ strings.Builder }
-
-// add leaves out a list that has no lines.
-func (s *sections) add(title string, lines []string) {
-	if len(lines) > 0 {
-		fmt.Fprintf(s, "\n%s\n  %s\n", title, strings.Join(lines, "\n  "))
-	}
+	answer, _ := newInterview(cmd).ask(question + " [y/N]")
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }

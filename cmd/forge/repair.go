@@ -97,22 +97,22 @@ func runRepair(cmd *cobra.Command, o *repairOptions, folder string) error {
 }
 
 func settleRepair(cmd *cobra.Command, o *repairOptions, result *repairResult) error {
-	repair, err := repair.Prepare(cmd.Context(), result.Path, o.Options)
+	plan, err := repair.Prepare(cmd.Context(), result.Path, o.Options)
 	if err != nil {
 		return err
 	}
-	result.Status, result.Sure, result.Actions, result.Diff = "proposed", repair.IsSure(), repair.Actions, repair.Diff
-	if len(repair.Actions) == 0 {
+	result.Status, result.Sure, result.Actions, result.Diff = "proposed", plan.IsSure(), plan.Actions, plan.Diff
+	if len(plan.Actions) == 0 {
 		result.Status = "healthy"
 		return nil
 	}
 	if !o.json {
-		printRepair(cmd.OutOrStdout(), repair)
+		printRepair(cmd.OutOrStdout(), plan)
 	}
-	if err := confirmRepair(cmd, o, repair.IsSure()); err != nil {
+	if err := confirmRepair(cmd, o, plan.IsSure()); err != nil {
 		return err
 	}
-	changed, err := repair.Write(cmd.Context())
+	changed, err := plan.Write(cmd.Context())
 	if result.Status = "failed"; err == nil {
 		result.Status, result.Changed = "repaired", append(result.Changed, changed...)
 	}
@@ -134,52 +134,45 @@ func confirmRepair(cmd *cobra.Command, o *repairOptions, isSure bool) error {
 	return errors.New("nothing was written")
 }
 
-func printRepair(w io.Writer, repair *repair.Plan) {
-	var out strings.Builder
-	list := func(title string, lines []string) {
-		if len(lines) > 0 {
-			fmt.Fprintf(&out, "%s\n  %s\n\n", title, strings.Join(lines, "\n  "))
-		}
-	}
-	cell := func(text string, width int) string {
-		text = ansi.Truncate(terminal.Line(text, 200), width, "…")
-		return text + strings.Repeat(" ", width+2-ansi.StringWidth(text))
-	}
-	_, hunks, _ := strings.Cut(repair.Diff, "\n")
-	fmt.Fprintln(&out, hunks)
-	for _, action := range repair.Actions {
+func printRepair(w io.Writer, plan *repair.Plan) {
+	var out sections
+	out.addDiff(plan.Diff)
+	for _, action := range plan.Actions {
 		var found []string
 		for _, change := range action.Changes {
 			found = append(found, change.Message)
 		}
-		list(action.Action+" no longer fitted:", found)
-		rows := []string{cell("", 12) + cell("Recorded", 28) + "Now"}
-		for i, pair := range action.Samples {
-			if i > 0 {
-				rows = append(rows, "")
-			}
-			for k, name := range pair.New.Keys {
-				rows = append(
-					rows,
-					cell(name, 12)+cell(pair.Old.Get(name).JSON(), 28)+strings.TrimSpace(cell(pair.New.Items[k].JSON(), 32)),
-				)
-			}
-		}
-		list(
-			fmt.Sprintf(
-				"Source: %s, was %s. Records: %d, of which known: %d.",
-				action.NewSource,
-				action.OldSource,
-				action.Records,
-				action.Known,
-			),
-			rows,
-		)
-		list("Notes:", action.Notes)
-		list("Not sure:", action.Doubts)
+		out.add(action.Action+" no longer fitted:", found)
+		const summary = "Source: %s, was %s. Records: %d, of which known: %d."
+		out.add(fmt.Sprintf(summary, action.NewSource, action.OldSource, action.Records, action.Known), sampleRows(action))
+		out.add("Notes:", action.Notes)
+		out.add("Not sure:", action.Doubts)
 	}
-	if repair.IsSure() {
-		fmt.Fprintln(&out, "The repair is sure: the known records prove it, and the skill's tests pass.")
+	out.WriteString("\n")
+	if plan.IsSure() {
+		out.WriteString("The repair is sure: the known records prove it, and the skill's tests pass.\n")
 	}
 	fmt.Fprint(w, terminal.Text(out.String()))
+}
+
+// sampleRows sets each field of some records beside its recorded value, within 80 columns.
+func sampleRows(action repair.RepairedAction) []string {
+	const nameWidth, recordedWidth, nowWidth = 12, 28, 32
+	cell := func(text string, width int) string {
+		text = ansi.Truncate(terminal.Line(text, 200), width, "…")
+		return text + strings.Repeat(" ", width+2-ansi.StringWidth(text))
+	}
+	row := func(name, recorded, now string) string {
+		return cell(name, nameWidth) + cell(recorded, recordedWidth) + strings.TrimSpace(cell(now, nowWidth))
+	}
+	rows := []string{row("", "Recorded", "Now")}
+	for i, pair := range action.Samples {
+		if i > 0 {
+			rows = append(rows, "")
+		}
+		for k, name := range pair.New.Keys {
+			rows = append(rows, row(name, pair.Old.Get(name).JSON(), pair.New.Items[k].JSON()))
+		}
+	}
+	return rows
 }

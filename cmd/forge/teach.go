@@ -165,8 +165,7 @@ func printLesson(w io.Writer, result *teachResult) {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	var out sections
-	_, hunks, _ := strings.Cut(result.Diff, "\n")
-	out.WriteString(hunks)
+	out.addDiff(result.Diff)
 	fmt.Fprintf(&out, "\n%d of the %d records for these arguments change.\n", len(result.Changes), result.Records)
 	out.add("Changes:", lines)
 	out.add("Look at:", result.Notes)

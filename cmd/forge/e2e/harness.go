@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,16 +119,14 @@ func repeated(flag string, values ...string) (words []string) {
 // LogIn saves a profile.
 func (a *Author) LogIn(name string, login *demo.Login, more ...string) {
 	a.T.Helper()
-	a.Forge(
-		0,
-		append(append([]string{"profile", "login", name, a.Server.URL + login.Path}, repeated("--step", login.Steps...)...), more...)...)
+	args := []string{"profile", "login", name, a.Server.URL + login.Path}
+	a.Forge(0, slices.Concat(args, repeated("--step", login.Steps...), more)...)
 }
 
 // NewArgs is the command line that forges a task.
 func (a *Author) NewArgs(task demo.Task) []string {
-	args := append(
-		[]string{"new", a.Server.URL + task.Path, "--yes", "--json", "--name", task.ID, "--goal", task.Goal},
-		repeated("--step", task.Steps...)...)
+	args := []string{"new", a.Server.URL + task.Path, "--yes", "--json", "--name", task.ID, "--goal", task.Goal}
+	args = append(args, repeated("--step", task.Steps...)...)
 	for _, field := range task.Fields {
 		args = append(args, "--field="+field.Name+"="+field.Value)
 	}
@@ -205,16 +204,8 @@ func (a *Author) Want(statusOrCode, skill string, args ...string) Result {
 	a.T.Helper()
 	result := a.Run(skill, args...)
 	if result.Status != statusOrCode && result.Code != statusOrCode {
-		a.T.Fatalf(
-			"%s %q: want %s, got %s with %d records: %s %s",
-			skill,
-			args,
-			statusOrCode,
-			result.Status,
-			result.Count,
-			result.Code,
-			result.Message,
-		)
+		a.T.Fatalf("%s %q: want %s, got %s with %d records: %s %s",
+			skill, args, statusOrCode, result.Status, result.Count, result.Code, result.Message)
 	}
 	return result
 }
