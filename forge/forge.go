@@ -61,6 +61,9 @@ func inMemory(ctx context.Context, d *Draft, options browser.Options, progress f
 	if err != nil {
 		return nil, err
 	}
+	if search, err = search.orOwnExamples(ctx); err != nil {
+		return nil, err
+	}
 	proof, err := search.Best(ctx)
 	if err != nil {
 		return nil, err

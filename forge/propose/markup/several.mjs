@@ -17,10 +17,8 @@ const separators = [",", ";", "|", "·", "•", "/", "、"];
  * @param {Namer} namer
  */
 function runAround(element, namer) {
-  const member =
-    element.parentElement?.matches("li") && text(element.parentElement) === text(element)
-      ? element.parentElement
-      : element;
+  const wrapper = element.parentElement;
+  const member = wrapper?.matches("li, span, a") && text(wrapper) === text(element) ? wrapper : element;
   const lookOf = (/** @type {Element} */ one) =>
     [one, ...one.children].map((part) => [part.localName, namer.classesOf(part)[0], sectionOf(part)]).join();
   /** @type {(node: Node | null, side: "previousSibling" | "nextSibling") => Element[]} */

@@ -1,0 +1,69 @@
+package point
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"skillforge/har"
+	"skillforge/internal/jsonv"
+)
+
+// listOf makes a page with a row for each title, and the records by which they are found.
+func listOf(before, after string, row func(i int, title string) string) (har.Page, []*jsonv.Value) {
+	var records []*jsonv.Value
+	for i, title := range []string{"Oak oar", "Ash oar blade", "Elm mast", "Oar rack"} {
+		before += row(i, title)
+		records = append(records, jsonv.NewObject())
+		records[i].Set("title", jsonv.Str(title))
+	}
+	return har.Page{URL: "https://shop.example/list", DOM: "<nav><a href=/>Home</a></nav>" + before + after}, records
+}
+
+func wantFullest(t *testing.T, values []Value, want string) {
+	t.Helper()
+	var got []string
+	for _, example := range Fullest(values) {
+		got = append(got, example.Label()+"="+strings.Join(example.Values(), "+"))
+	}
+	if strings.Join(got, " | ") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, " | "), want)
+	}
+}
+
+func TestCardsGiveNamesTypesAndLists(t *testing.T) {
+	page, records := listOf("<ul>", "</ul>", func(i int, title string) string {
+		title = strings.Replace(title, "oar", `<span class="found">oar</span>`, 1)
+		tags := ""
+		for _, tag := range []string{"wood", "new", "sale"}[:(i+2)%4] {
+			tags += `<span class="pill topic"><a href="/t">` + tag + "</a></span> · "
+		}
+		return fmt.Sprintf(`<li><a class="flex" href="/p/%d">%s</a><div class="card-summary muted">Nice, %d ways.</div>%s
+			<p>listed <time datetime="2026-03-0%[3]dT10:00:00Z">yesterday</time> by <a href=/u>%[5]s</a></p>
+			<span class=a>$1,%[3]d00.50</span><span class=b>%[3]d reviews</span><a href="/buy">Buy</a>`, i, title, i+2, tags, "AB"[i%2:][:1]+"na")
+	})
+	wantFullest(t, Values(page, records, "oar"), "title=Oak oar | url=https://shop.example/p/0 | summary=Nice, 2 ways. | topics[]=wood+new | "+
+		"listed:date=2026-03-02T10:00:00Z | author=Ana | price:number=$1,200.50 | reviews:number=2 reviews")
+}
+
+func TestATableIsNamedByItsHeadingsAndCodesStayText(t *testing.T) {
+	head := "<table><tr><th>Item name<th>State<th>Version<th>Depot<th>Size<th>Sold on<th>#"
+	page, records := listOf(head, "</table>", func(i int, title string) string {
+		return fmt.Sprintf("<tr><td>%s<td>Open<td>1.%d0<td>0%[2]d<td>%[2]d %[3]s<td>%[2]d March 2026<td>%[4]d", title, i+1, []string{"kB", "MB"}[i%2], i+7)
+	})
+	wantFullest(t, Values(page, records),
+		"item_name=Oak oar | state=Open | version=1.10 | depot=01 | size=1 kB | sold_on:date=1 March 2026 | number:number=7")
+}
+
+func TestAPageAboutOneThingIsNamedByItsLabels(t *testing.T) {
+	page := har.Page{DOM: "<h1>Tern</h1><dl><dt>Home port<dd>Leith</dl><p><b>Crew:</b> 3 hands<p hidden>No<p>A <em>fast</em> boat."}
+	var got []string
+	for _, v := range Values(page, nil) {
+		if !v.IsWording {
+			got = append(got, v.Example().Label()+"="+v.Text)
+		}
+	}
+	if want := "title=Tern | home_port=Leith | crew:number=3 hands | text=A fast boat."; strings.Join(got, " | ") != want {
+		t.Errorf("got %q", got)
+	}
+}
