@@ -1,9 +1,12 @@
 // Lets the author click a value in the window, and shows what forge would read. It changes no element of the page.
 import { tidy } from "../../templates/skill/scripts/lib/page/dom.mjs";
+import { deepAll } from "../../templates/skill/scripts/lib/page/target.mjs";
 
 const mouseEvents = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick"];
+/** A value may be the clicked element, or one that has it as a stressed word. */
+const levelsAround = 3;
 
-/** @type {string[]} */
+/** @type {string[][]} */
 const picked = [];
 /** @type {AbortController | undefined} */
 let picking;
@@ -15,10 +18,34 @@ function pick(event) {
   event.stopImmediatePropagation();
   if (event.type.endsWith("click")) event.preventDefault();
   if (event.type !== "click" || !event.isTrusted) return;
-  const [target] = event.composedPath();
-  const element = target instanceof HTMLElement ? (target.closest("mark")?.parentElement ?? target) : undefined;
-  const text = tidy(String(getSelection()) || element?.innerText || "");
-  if (text) picked.push(text);
+  const selected = tidy(String(getSelection()));
+  const texts = selected ? [selected] : textsUnder(/** @type {MouseEvent} */ (event));
+  getSelection()?.removeAllRanges();
+  if (texts.length > 0) picked.push(texts);
+}
+
+/**
+ * The texts that a click may mean, from the innermost outwards. A click on nothing but a gap between texts means none.
+ * @param {MouseEvent} event
+ */
+function textsUnder(event) {
+  const path = event.composedPath().filter((node) => node instanceof HTMLElement);
+  const isUnder = (/** @type {Node} */ node) =>
+    [...rangeOf(node).getClientRects()].some(
+      (box) => box.left <= event.x && event.x <= box.right && box.top <= event.y && event.y <= box.bottom,
+    );
+  const own = [...(path[0]?.shadowRoot ?? path[0]).childNodes].filter((node) => node instanceof Text);
+  const words = own.find(isUnder) ?? (path[0].childElementCount === 0 ? path[0] : undefined);
+  if (!words) return [];
+  const around = path.slice(0, levelsAround).map((element) => element.innerText);
+  return [words.textContent ?? "", ...around].map(tidy).filter(Boolean);
+}
+
+/** @param {Node} node */
+function rangeOf(node) {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
 }
 
 /**
@@ -35,7 +62,7 @@ export function setPicking(isOn) {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, look];
 }
 
-/** The texts that were clicked or selected since the last call. */
+/** What was clicked or selected since the last call. */
 export function takePicks() {
   return picked.splice(0);
 }
@@ -45,17 +72,14 @@ export function takePicks() {
  * @param {string[]} values
  */
 export function highlight(values) {
-  const wanted = new Set(values);
-  const ranges = [];
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const places = [walker.currentNode, walker.currentNode.parentNode];
-    const place = places.find((node) => wanted.has(tidy(node?.textContent ?? "")));
-    if (!place) continue;
-    const range = new Range();
-    range.selectNodeContents(place);
-    ranges.push(range);
-  }
+  const lettersOf = (/** @type {string | null | undefined} */ text) => (text ?? "").replace(/[^\p{L}\p{N}]/gu, "");
+  const wanted = new Set(values.map(lettersOf).filter(Boolean));
+  const ranges = deepAll("*").flatMap((element) => {
+    const holder = element.shadowRoot ?? element;
+    const texts = [...holder.childNodes].filter((node) => node instanceof Text && lettersOf(node.data));
+    const isWanted = (/** @type {Node} */ node) => wanted.has(lettersOf(node.textContent));
+    return (texts.length > 0 && isWanted(holder) ? [holder] : texts.filter(isWanted)).map(rangeOf);
+  });
   /** @type {any} */ (CSS.highlights).set("forge", new Highlight(...ranges));
   return ranges.length;
 }

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func (x *experiment) settleFlags() error {
 		if _, isParam := x.Action.Examples()[name]; !isParam {
 			at := slices.IndexFunc(filters, func(f propose.Filter) bool { return f.Member != "" && (f.Flag == name || f.Member == name) })
 			if at < 0 {
-				return reject("--optional %s: that is no --param, and none of the filters in its request: %q", name, flagsOf(filters))
+				return rejectFlag("--optional %s: that is no --param, and none of the filters in its request: %q", name, flagsOf(filters))
 			}
 			f := filters[at]
 			if err := x.flagFilter(f, name); err != nil {
@@ -44,11 +45,16 @@ func (x *experiment) settleFlags() error {
 	return nil
 }
 
+// rejectFlag is a rejection whose format begins with the name of the flag that cannot be optional.
+func rejectFlag(format, name string, args ...any) error {
+	return &Rejection{Reason: fmt.Sprintf(format, append([]any{name}, args...)...), Flag: name}
+}
+
 // settleDefaults is settleFlags for a write, where nothing can be tried.
 func (x *experiment) settleDefaults() error {
 	for _, name := range slices.Sorted(maps.Keys(x.Optional)) {
 		if _, isParam := x.Action.Examples()[name]; !isParam || x.Optional[name] == "" {
-			return reject("--optional %s: in a write, this must be a flag with a default, as --optional %[1]s=VALUE", name)
+			return rejectFlag("--optional %s: in a write, this must be a flag with a default, as --optional %[1]s=VALUE", name)
 		}
 		if err := x.makeOptional(name, x.Optional[name]); err != nil {
 			return err
@@ -84,7 +90,7 @@ func (x *experiment) flagFilter(f propose.Filter, name string) error {
 		return result.Code == "" && (!paging.Same(x.first, result) || !sameTotal(x.first.Total, result.Total))
 	})
 	if !isHonoured {
-		return reject("--optional %s: no other choice of %q changes the first page of records", name, f.Label)
+		return rejectFlag("--optional %s: no other choice of %q changes the first page of records", name, f.Label)
 	}
 	x.Action = flagged
 	if x.wide != nil {
@@ -105,7 +111,7 @@ func (x *experiment) makeOptional(name, preset string) error {
 	if chosen >= 0 {
 		preset = choices[chosen].Value
 	} else if len(choices) > 0 && preset != "" {
-		return reject("--optional %s: %q is not one of its choices", name, preset)
+		return rejectFlag("--optional %s: %q is not one of its choices", name, preset)
 	}
 	x.report("Trying without %s", name)
 	for _, isOmitted := range slices.Compact([]bool{preset == "" && !x.Action.Visits(), false}) {
@@ -122,9 +128,9 @@ func (x *experiment) makeOptional(name, preset string) error {
 		}
 	}
 	if preset != "" {
-		return reject("--optional %s: the site gives no records for %q", name, preset)
+		return rejectFlag("--optional %s: the site gives no records for %q", name, preset)
 	}
-	return reject("--optional %s: without it the site does not give the wider list that holds the example. "+
+	return rejectFlag("--optional %s: without it the site does not give the wider list that holds the example. "+
 		"Give it a default, as --optional %[1]s=VALUE", name)
 }
 

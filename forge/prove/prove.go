@@ -27,6 +27,8 @@ type Rejection struct {
 	// Step, if it is not 0, numbers the step whose Request the guard held back. Marking it safe would let it through.
 	Step    int
 	Request string
+	// Flag, if it is set, names the flag that cannot be optional. The source may hold without that.
+	Flag string
 }
 
 func (r *Rejection) Error() string { return r.Reason }

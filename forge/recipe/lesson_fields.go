@@ -32,6 +32,21 @@ func WithRenamed(lessons []Lesson, field, name string) []Lesson {
 	return lessons
 }
 
+// RenameField gives a field another name, also wherever the action speaks of it.
+func (a *Action) RenameField(at int, name string) {
+	old := a.Fields[at].Name
+	renamed := func(names []string) []string {
+		if i := slices.Index(names, old); i >= 0 {
+			return slices.Replace(slices.Clone(names), i, i+1, name)
+		}
+		return names
+	}
+	a.Fields[at].Name, a.Lessons = name, WithRenamed(a.Lessons, old, name)
+	for i, param := range a.Params {
+		a.Params[i].Covers, a.Params[i].Misses = renamed(param.Covers), renamed(param.Misses)
+	}
+}
+
 // WithoutField takes a field out of lessons, and leaves out those that then say nothing.
 func WithoutField(lessons []Lesson, field string) []Lesson {
 	return slices.DeleteFunc(WithRenamed(lessons, field, ""), func(l Lesson) bool {

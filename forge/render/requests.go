@@ -33,6 +33,21 @@ func impersonal(goal string) string { return firstPerson.ReplaceAllString(goal, 
 var goalSubject = lazy.Compile(`(?i)^(?:search|find|list|get|show|read|fetch|browse|look up) ` +
 	`(?:(?:the|an?|all|every|each|one|my|our) )*(?:\S+'s? )?([\pL -]+?)(?: (?:by|in|of|for|on|from|with|that|as|at|and)\b.*)?\.?$`)
 
+// RecordNoun is what an action's goal calls one of its records, as "issue" in "Search the open issues".
+func RecordNoun(a *recipe.Action) string {
+	found := goalSubject.FindStringSubmatch(oneSpace(a.Does))
+	if found == nil {
+		return "record"
+	}
+	noun := strings.ToLower(found[1][strings.LastIndex(found[1], " ")+1:])
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""}} {
+		if stem, isPlural := strings.CutSuffix(noun, ending[0]); isPlural {
+			return stem + ending[1]
+		}
+	}
+	return "record" // A word in the singular names what is searched, as "the shop" does.
+}
+
 // sampleRequest is what a user might type to want an action, or nothing if its goal does not show what it is about.
 func sampleRequest(a *recipe.Action) string {
 	found := goalSubject.FindStringSubmatch(oneSpace(a.Does))

@@ -16,6 +16,8 @@ type Edit struct {
 	Field  string  `json:"field,omitempty"`
 	// Name is the field's new one. Without it, the field is dropped.
 	Name string `json:"name,omitempty"`
+	// AsText keeps the field, and ends its conversion to a number or a date.
+	AsText bool `json:"as_text,omitempty"`
 }
 
 // Apply returns the proof of the action after an edit.
@@ -31,8 +33,11 @@ func (t *Teacher) Apply(ctx context.Context, known *prove.Proof, edit Edit) (*pr
 	switch at := slices.Index(action.FieldNames(), edit.Field); {
 	case at < 0:
 		return nil, fmt.Errorf("there is no field %s", edit.Field)
+	case edit.AsText:
+		action.Fields[at].As, action.Fields[at].Notation = "", recipe.Notation{}
+		action.Lessons = recipe.WithoutField(action.Lessons, edit.Field)
 	case edit.Name != "":
-		action.Fields[at].Name, action.Lessons = edit.Name, recipe.WithRenamed(action.Lessons, edit.Field, edit.Name)
+		action.RenameField(at, edit.Name)
 	case len(action.Fields) == 1:
 		return nil, errors.New("a record needs at least one field")
 	default:

@@ -20,6 +20,7 @@ const (
 	upKey    = "\x1b[A"
 	rightKey = "\x1b[C"
 	ctrlC    = "\x03"
+	ctrlO    = "\x0f"
 	ctrlU    = "\x15"
 )
 

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -42,8 +41,8 @@ func TestWizardFromTheFirstScreenToAnInstalledSkill(t *testing.T) {
 	c.see("What should the skill do?").press(task.Goal, enterKey, a.Server.URL+"/shop", downKey, "Bad Name").see("lower-case letters")
 	c.press(ctrlU, task.ID, enterKey).accept("Here is the plan")
 	c.see("1 Search products").press("1", enterKey).see("what to type").press("lantern", enterKey)
-	c.see(`type "Search products" "lantern"`).see("GET /api/search").press(enterKey).accept("--query QUERY", "let forge choose")
-	c.see("best first").press("北斗 lantern").see("have it").press(enterKey)
+	c.see(`type "Search products" "lantern"`).see("GET /api/search").press(enterKey).accept("--query QUERY")
+	c.see("take them all").press(ctrlO).see("best first").press("北斗 lantern").see("have it").press(enterKey)
 	c.see("Which fields").press("r", ctrlU, "made_by", enterKey).see("made_by").press(ctrlC).wantExit(1)
 
 	kept := a.drafts()
@@ -56,7 +55,7 @@ func TestWizardFromTheFirstScreenToAnInstalledSkill(t *testing.T) {
 		t.Fatalf("want a draft and its recording, got %q", kept)
 	}
 
-	c = a.onConsole().accept("Go on where you left off?", "2 steps", "--query QUERY", "let forge choose", "best first", "made_by").acceptTheRest()
+	c = a.onConsole().accept("Go on where you left off?", "2 steps", "--query QUERY", "take them all", "made_by").acceptTheRest()
 	c.press(downKey, enterKey).accept("Which agent").see("Installed for").press(enterKey).wantExit(0)
 	if len(a.drafts()) != 0 {
 		t.Errorf("the finished draft is still there: %q", a.drafts())
@@ -75,7 +74,7 @@ func TestWizardDemoNeedsOnlyEnterAndNoColour(t *testing.T) {
 	t.Parallel()
 	a := NewAuthor(t, demo.New())
 	a.Env = []string{"NO_COLOR=1"}
-	c := a.onConsole("demo", "--out", ".").accept("What should", "Here is the plan", "elements", "--query QUERY", "let forge choose", "best first", "Which fields")
+	c := a.onConsole("demo", "--out", ".").accept("What should", "Here is the plan", "Boxes and links", "--query QUERY", "take them all", "Which fields")
 	c.acceptTheRest().press(enterKey).wantExit(0)
 	mustHold(t, a.Read("shop-search", "SKILL.md"), "--query")
 	if colour := regexp.MustCompile(`\x1b\[(?:[0-9]+;)*[349][0-9][;m]`).FindString(c.raw()); colour != "" {
@@ -91,10 +90,10 @@ func TestWizardLogsInAndThenAddsAWrite(t *testing.T) {
 	c.see("Username").press("user", enterKey, demo.Username, enterKey)
 	c.see("1 step").press("passw", enterKey, demo.Password, enterKey).see("Search your orders").accept("save the login")
 	c.see("Saved the login").press("search your", enterKey, "rope", enterKey)
-	c.accept("2 steps", "--query QUERY", "let forge choose", "best first", "Which fields").acceptTheRest()
+	c.accept("2 steps", "--query QUERY", "take them all", "Which fields").acceptTheRest()
 
 	c.press(downKey, downKey, enterKey).accept("useful for a different goal")
-	c.see("new action").press("Send a message to the shop.", downKey, ctrlU, a.Server.URL+"/contact", upKey, upKey, upKey, rightKey, enterKey).accept("held back")
+	c.see("new action").press("Send a message to the shop.", downKey, ctrlU, a.Server.URL+"/contact", upKey, upKey, upKey, upKey, rightKey, enterKey).accept("held back")
 	c.see("Subject").press("subject", enterKey, "Opening hours", enterKey)
 	c.see("1 step").press("message", enterKey, "Are you open on Sunday?", enterKey)
 	c.see("2 steps").press("send m", enterKey).accept("not sent", "--subject SUBJECT", "This request was held back", "enter accept").acceptTheDescription().press(enterKey).wantExit(0)
@@ -121,17 +120,17 @@ func TestWizardByPointingAndCorrecting(t *testing.T) {
 	}
 	a := NewAuthor(t, pagesSite(pages))
 	c := a.onConsole("new", a.Server.URL+"/?q=north", "--name", "boats", "--goal", "List the boats.", "--param", "q=north")
-	c.accept("What should", "Here is the plan", "elements", "--q Q").see("❯ Tern").press(" ").see("would read 4 records")
-	c.press(" ").see("● read").press(enterKey).see(`of "Skua"?`).press(escKey).see("1 question open")
-	c.press(downKey, rightKey, "c").see("Point at this record's").press("cork", enterKey).see("Wick")
-	c.press(downKey, "x").see("3 records").press("r", ctrlU, "harbour", enterKey).see("harbour:")
-	c.press("a").see("Point at another").press("puffin").see("ctrl+c").press("\x0c").see("/?q=puffin").press(ctrlC).wantExit(1)
+	c.accept("What should", "Here is the plan", "Boxes and links", "--q Q").see("❯ ┌ Tern").press(" ").see("would read 4 records")
+	c.press(downKey, " ").see("● read").press(enterKey).see(`of "Skua"?`).press(escKey).see("1 question open")
+	c.press("c").see("Point at this record's").press(downKey, enterKey).see("Wick")
+	c.press(downKey, "x").see("has 3 now").press("r", "harbour", enterKey).see("harbour:")
+	c.press("a").see("Point at another").press(enterKey).see("Added url").press(ctrlC).wantExit(1)
 
 	// The draft has every change.
-	c = a.onConsole().accept("Go on where you left off?", "elements", "--q Q").see("would read").press(enterKey).see("/?q=puffin").acceptTheRest()
-	c.press(upKey, downKey, downKey, downKey, enterKey).accept("elements", "--id ID").see("Point at what").press("hands", enterKey).see("would read 1")
-	c.press(enterKey).acceptTheRest().press(enterKey).wantExit(0)
-	chained := a.Want("completed", "boats", "list-open", "--q=north")
+	c = a.onConsole().accept("Go on where you left off?", "Boxes and links", "--q Q").see("would read").press(enterKey).see("?q=puffin").acceptTheRest()
+	c.press(downKey, downKey, downKey, enterKey).see("Point at what").press("hands", enterKey).see("would read 1")
+	c.press(enterKey).accept("Is this the record").acceptTheDescription().press(enterKey).wantExit(0)
+	chained := a.Want("completed", "boats", "list-details", "--q=north")
 	wantColumn(t, chained, "harbour", "Leith, Cork, Wick")
-	mustHold(t, fmt.Sprint(chained.Items), "3 hands", "5 hands", "2 hands")
+	wantColumn(t, chained, "crew", "3, 5, 2")
 }

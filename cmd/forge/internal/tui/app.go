@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -112,6 +113,13 @@ func find[S screen](a *app) (S, int) {
 	return none, -1
 }
 
+// dropFrom takes away the topmost screen of a kind and those above it, to make room for a new one.
+func dropFrom[S screen](a *app) {
+	if _, at := find[S](a); at >= 0 {
+		a.screens = a.screens[:at]
+	}
+}
+
 // backTo returns to the topmost screen of a kind, if there is one.
 func backTo[S screen](a *app) {
 	if _, at := find[S](a); at >= 0 {
@@ -199,6 +207,7 @@ func (a *app) keep() {
 func (a *app) snapshot() *forge.Draft {
 	d := a.saved.Draft
 	d.Steps, d.Params, d.Fields = slices.Clone(d.Steps), slices.Clone(d.Params), slices.Clone(d.Fields)
+	d.Optional, d.Answers = maps.Clone(d.Optional), maps.Clone(d.Answers)
 	return &d
 }
 

@@ -64,7 +64,7 @@ func TestTypingNarrowsTheSources(t *testing.T) {
 	s := newScene(t, "")
 	s.sources()
 	s.keys("deck ROPE")
-	s.shows(t, "1 of 3 have it", "/api/recommendations")
+	s.shows(t, "1 of 3 have it", "From GET /api/recommendations")
 	s.keys("esc")
 	s.shows(t, "3 sources")
 }
@@ -151,7 +151,7 @@ func TestSuggestedParams(t *testing.T) {
 	}) {
 		got = append(got, fmt.Sprint(row.Name, "=", row.Example, " ", row.isOn))
 	}
-	if want := "sort-by=Price true|value=東京 true|query=rope true|value-2=20 false|maker=north false"; strings.Join(got, "|") != want {
+	if want := "sort-by=Price true|value=東京 true|query=rope true|value-2=20 false|part=makers false|maker=north false"; strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"skillforge/forge"
 	"skillforge/forge/browser"
+	"skillforge/forge/propose"
 	"skillforge/forge/prove"
 	"skillforge/forge/recipe"
 	"skillforge/forge/skilldir"
@@ -34,6 +35,8 @@ type backend struct {
 	keeper *forge.SavedDraft
 	// hasMoved means that proving has taken the browser away from the end of the visit.
 	hasMoved bool
+	// isVisible means that the browser has a window.
+	isVisible bool
 }
 
 func (b *backend) open(ctx context.Context) (err error) {
@@ -94,7 +97,7 @@ func (b *backend) record(ctx context.Context, d *forge.Draft, options browser.Op
 		return err
 	}
 	b.workshop.CloseBrowser()
-	b.keeper, b.watcher, b.hasMoved = nil, nil, false
+	b.keeper, b.watcher, b.hasMoved, b.isVisible = nil, nil, false, options.Visible
 	b.isPrivate.Store(false)
 	b.workshop.Repeats = b.workshop.Repeats || b.isResumed.Load()
 	return b.workshop.Record(ctx, d, options)
@@ -131,6 +134,10 @@ type proved struct {
 	skill *skilldir.Skill
 	// warnings are about the recording's file.
 	warnings []string
+	// offer and tried are the source and the fields that were proved, and filters are the page's that are flags or could be.
+	offer   *offer
+	tried   []recipe.Field
+	filters []propose.Filter
 }
 
 // prove tries an offer with the author's fields. If the browser has been closed since, the visit is made again first.
@@ -148,12 +155,19 @@ func (b *backend) prove(ctx context.Context, d *forge.Draft, o *offer, fields []
 	}
 	b.hasMoved, o.candidate.Action.Fields = true, slices.Clone(fields)
 	b.search.SetAnswers(d.Answers)
+	b.search.Prover().Optional = d.Optional
 	proof, err := b.search.Prove(ctx, o.candidate)
 	if errors.Is(err, browser.ErrClosed) {
 		return nil, fmt.Errorf("%w: press Enter to go on in a new one", err)
 	} else if err != nil {
 		return nil, err
 	}
-	skill, err := b.search.Assemble(ctx, proof)
-	return &proved{proof, skill, b.workshop.Warnings}, err
+	p := &proved{proof: proof, warnings: b.workshop.Warnings, offer: o, tried: fields}
+	if p.skill, err = b.search.Assemble(ctx, proof); err != nil || d.Write {
+		return p, err
+	}
+	// The candidate is as it was recorded, so it still has the filters that have become flags.
+	p.filters, err = b.workshop.Recording.Filters(ctx, b.workshop.Lab, o.candidate.Action)
+	p.filters = slices.DeleteFunc(p.filters, func(f propose.Filter) bool { return f.Member == "" })
+	return p, err
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -45,11 +44,7 @@ func (s *constantsScreen) firstOpen() int {
 }
 
 func (s *constantsScreen) answer(flag string) {
-	// A job may still be reading the map that the draft had.
-	answers := propose.Answers{}
-	maps.Copy(answers, s.app.draft().Answers)
-	answers[s.questions[s.at].Field] = flag
-	s.app.draft().Answers = answers
+	s.app.draft().Answers[s.questions[s.at].Field] = flag
 	if open := s.firstOpen(); open >= 0 {
 		s.at = open
 	}

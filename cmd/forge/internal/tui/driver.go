@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -57,14 +56,26 @@ func newDriver(record *recordScreen) *driver {
 }
 
 func (d *driver) setPage(page pageView) {
-	// What the site repeats on every page comes last.
-	sort.SliceStable(page.elements, func(a, b int) bool { return !page.elements[a].Minor && page.elements[b].Minor })
+	slices.SortStableFunc(page.elements, func(a, b browser.Element) int { return remoteness(a) - remoteness(b) })
 	for i := range page.elements {
 		page.elements[i].Number = i + 1
 	}
 	d.page, d.field, d.options = page, nil, nil
 	d.line.set("")
 	d.narrow()
+}
+
+// remoteness puts the boxes first, and last what has no name or is repeated on every page of the site.
+func remoteness(e browser.Element) int {
+	switch isBox := e.Step.Verb == "type" || e.Step.Verb == "select"; {
+	case isBox && !e.Minor:
+		return 0
+	case isBox:
+		return 1
+	case e.Name != "" && !e.Minor:
+		return 2
+	}
+	return 3
 }
 
 // typedStep is the line as a step, if it is one.
@@ -107,11 +118,7 @@ func (d *driver) key(key tea.KeyMsg) bool {
 	case name == "enter" && isStep:
 		d.do(next)
 	case name == "enter" && d.line.text() != "":
-		d.record.app.fail(
-			errors.New(
-				`no element has that name or number. A step is written as click "Text", press Enter, scroll, wait "text" or goto URL`,
-			),
-		)
+		d.record.app.fail(errors.New(`nothing has that name or number. A step is written as click "Text", scroll, wait "text" or goto URL`))
 	case name == "esc" && (d.at >= 0 || d.line.Value() != ""):
 		d.line.set("")
 		d.narrow()
@@ -126,7 +133,7 @@ func (d *driver) key(key tea.KeyMsg) bool {
 func (d *driver) use(element browser.Element) {
 	switch element.Step.Verb {
 	case "":
-		d.record.app.fail(errors.New(`no name or selector singles that element out: write a step such as click "css=..."`))
+		d.record.app.fail(errors.New(`forge cannot tell that one from the others: write a step such as click "css=..."`))
 	case "type":
 		d.field, d.text = &element, newInput(element.Value)
 		d.text.isMasked = element.Role == "password"
@@ -227,10 +234,10 @@ func (d *driver) view(width, height int) []string {
 	}
 	digits := len(strconv.Itoa(len(d.page.elements)))
 	return append(
-		[]string{divider(count(len(d.shown), "element"), width)},
+		[]string{divider("Boxes and links", width)},
 		d.list.view(len(d.shown), height-1, func(i int, isChosen bool) string {
 			e := d.shown[i]
-			name := emphasise(plain(cmp.Or(e.Name, e.Step.Target)), isChosen)
+			name := emphasise(plain(cmp.Or(e.Name, "(no name)")), isChosen)
 			if e.Value != "" {
 				name += look.muted.Render(": " + plain(e.Value))
 			}
@@ -250,14 +257,14 @@ func (d *driver) prompt(width int) string {
 		lead := look.chosen.Render(cut(plain(d.field.Name), width/3) + " ❯ ")
 		return lead + d.text.view("what to type", width-widthOf(lead), true)
 	}
-	return look.chosen.Render("❯ ") + d.line.view("an element's number or name, or a step such as scroll", width-2, true)
+	return look.chosen.Render("❯ ") + d.line.view("type a number or a name from the list, or a step such as scroll", width-2, true)
 }
 
 // help is nil while Enter belongs to the screen.
 func (d *driver) help() []hint {
 	switch {
 	case d.reading != nil:
-		return []hint{{"↑↓", "scroll"}, {"tab", "elements"}}
+		return []hint{{"↑↓", "scroll"}, {"tab", "back"}}
 	case d.options != nil:
 		return []hint{{"enter", "select"}, {"↑↓", "move, or type its name"}, {"esc", "cancel"}}
 	case d.field != nil && d.sendsOnEnter():

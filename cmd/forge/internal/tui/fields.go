@@ -74,7 +74,7 @@ func (s *fieldsScreen) preview() {
 	}
 	var records []*jsonv.Value
 	s.app.start("Reading the records", func(ctx context.Context, b *backend) (err error) {
-		records, err = b.preview(ctx, s.offer.candidate, fields)
+		records, err = b.search.PreviewWith(ctx, s.offer.candidate, fields)
 		return err
 	}, func() { s.records = records }).isBrief = true
 }
@@ -101,11 +101,8 @@ func (s *fieldsScreen) key(key tea.KeyMsg) {
 			edits[i].Dropped = areAllOn
 		}
 	case name == "r":
-		s.renamer = &renamer{
-			newInput(edits[s.at].Name),
-			s.checkName,
-			func(name string) { edits[s.at].Name, edits[s.at].Dropped = name, false },
-		}
+		rename := func(name string) { edits[s.at].Name, edits[s.at].Dropped = name, false }
+		s.renamer = newRenamer(edits[s.at].Name, s.checkName, rename)
 	case name == "t":
 		edits[s.at].As = conversions[(slices.Index(conversions, edits[s.at].As)+1)%len(conversions)]
 		s.preview()
@@ -160,7 +157,7 @@ func (s *fieldsScreen) sample(edit forge.FieldEdit) (first *jsonv.Value, lost in
 func (s *fieldsScreen) row(edit forge.FieldEdit, names, width int, isChosen bool) string {
 	name := emphasise(plain(edit.Name), isChosen)
 	if isChosen && s.renamer != nil {
-		name = s.renamer.view("", names, true)
+		name = s.renamer.view(names)
 	}
 	first, lost := s.sample(edit)
 	kind := "blank"

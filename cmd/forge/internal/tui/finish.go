@@ -28,7 +28,7 @@ func newFinish(a *app, outcome *forge.Outcome, files []string) *finishScreen {
 		{"Add another action", "such as another list, or a form", func() { a.push(newSplit(a, outcome)) }},
 	}
 	if records := outcome.Proof.Items; len(records) > 0 && a.draft().HAR == "" && a.draft().Follows == "" {
-		if links := linksIn(records); links != nil {
+		if links := linksIn(records, outcome.Proof.Hosts); links != nil {
 			open := option{"Open each result", "and read more from its own page", func() { openEachResult(a, outcome, links) }}
 			s.menu.options = append(s.menu.options, open)
 		}
@@ -45,7 +45,7 @@ func (s *finishScreen) tree(width int) []string {
 	action := s.outcome.Proof.Action.Name
 	known := []struct{ path, about string }{
 		{"SKILL.md", "what an agent reads"}, {recipe.FileName, "the recipe for all the rest"}, {"scripts/run.mjs", "the command"},
-		{render.ExtractorPath(action), "the request and the fields"}, {"tests/", "offline tests, with fixtures"},
+		{render.ExtractorPath(action), "the request and the fields"}, {"tests/", "tests that need no network"},
 	}
 	var lines []string
 	rest := slices.Clone(s.files)

@@ -8,15 +8,17 @@ import (
 
 	"skillforge/forge"
 	"skillforge/forge/recipe"
+	"skillforge/forge/render"
 	"skillforge/internal/jsonv"
 )
 
-// linksIn lists the addresses in the first column that has a different one for most records.
-func linksIn(records []*jsonv.Value) []string {
+// linksIn lists the addresses in the first column that has a different one for most records, all on the skill's own hosts.
+func linksIn(records []*jsonv.Value, hosts []string) []string {
 	for _, field := range records[0].Keys {
 		var links []string
 		for _, record := range records {
-			if link := record.Get(field).Plain(); strings.HasPrefix(link, "http") && !slices.Contains(links, link) {
+			link := record.Get(field).Plain()
+			if host, err := recipe.HostOf(recipe.Literal(link)); err == nil && slices.Contains(hosts, host) && !slices.Contains(links, link) {
 				links = append(links, link)
 			}
 		}
@@ -53,13 +55,17 @@ func varyingPart(links []string) string {
 }
 
 // openEachResult begins the action that reads a record's own page, chained to the one that has just been written.
+// There is nothing to ask before the author can point, so it goes on to there. Esc leads back through what it passed over.
 func openEachResult(a *app, outcome *forge.Outcome, links []string) {
-	last := a.draft()
-	name := unused("open", func(name string) bool { return outcome.Skill.Recipe.Action(name) != nil })
+	last, list := a.draft(), outcome.Proof.Action
+	name := unused("details", func(name string) bool { return outcome.Skill.Recipe.Action(name) != nil })
 	a.begin(forge.NewSavedDraft(forge.Draft{
-		URL: links[0], Goal: "Get the details of one result.", Params: []recipe.Param{{Name: "id", Example: varyingPart(links)}},
+		URL: links[0], Goal: "Get the details of one " + render.RecordNoun(list) + ".",
+		Params:  []recipe.Param{{Name: "id", Example: varyingPart(links)}},
 		Profile: last.Profile, Entry: last.Entry, Out: filepath.Dir(outcome.Folder),
-		Into: outcome.Folder, Action: name, Follows: outcome.Proof.Action.Name,
+		Into: outcome.Folder, Action: name, Follows: list.Name,
 	}))
-	a.push(newRecord(a, false))
+	record := newRecord(a, false)
+	record.afterOpening = func() { record.finish(askValues) }
+	a.push(record)
 }

@@ -48,7 +48,7 @@ func (s *recordScreen) saveLogin() {
 		if err != nil {
 			return err
 		}
-		name = unused(cmp.Or(slug(page.Hostname()), "login"), func(name string) bool { return slices.Contains(names, name) })
+		name = unused(cmp.Or(slug(page.Host), "login"), func(name string) bool { return slices.Contains(names, name) })
 		state.About.URL = (&url.URL{Scheme: page.Scheme, Host: page.Host, Path: page.Path}).String()
 		state.About.Description = "Made for: " + d.Goal
 		return profile.Save(name, state)

@@ -31,7 +31,7 @@ type offer struct {
 }
 
 func newOffer(c *propose.Candidate) *offer {
-	o := &offer{candidate: c, source: c.Action.Source, place: "the rendered page", fields: slices.Clone(c.Action.Fields)}
+	o := &offer{candidate: c, source: c.Action.Source, place: "the page as a browser shows it", fields: slices.Clone(c.Action.Fields)}
 	if c.Entry != nil {
 		o.place = c.Entry.Request.Method + " " + pathOf(c.Entry.Request.URL)
 	}
@@ -54,6 +54,20 @@ func newOffer(c *propose.Candidate) *offer {
 	return o
 }
 
+func (o *offer) fieldNames() []string { return (&recipe.Action{Fields: o.fields}).FieldNames() }
+
+// kindWords say where the records come from, to an author who has never opened a network panel.
+func (o *offer) kindWords() string {
+	if o.candidate.Entry == nil {
+		return "page on screen"
+	}
+	return sourceWords[o.source]
+}
+
+var sourceWords = map[string]string{
+	recipe.API: "site's data", recipe.Intercept: "page's request", recipe.Embedded: "data in page", recipe.DOM: "page's text",
+}
+
 func (o *offer) setRecords(records []*jsonv.Value) {
 	var text strings.Builder
 	for _, record := range records {
@@ -69,7 +83,9 @@ func fold(text string) string { return strings.ToLower(strings.Join(strings.Fiel
 // rank finds the draft's candidates. Proving expects the browser to be at the end of the visit.
 func (b *backend) rank(ctx context.Context, d *forge.Draft) (offers []*offer, err error) {
 	if d.HAR == "" && !b.isAtVisit() {
-		if err := b.record(ctx, d, b.options); err != nil {
+		options := b.options
+		options.Visible = b.window() != nil
+		if err := b.record(ctx, d, options); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +107,7 @@ func (b *backend) offers(ctx context.Context, d *forge.Draft) ([]*offer, error) 
 	}
 	for i, o := range offers {
 		b.progress(fmt.Sprintf("Reading source %d of %d", i+1, len(offers)))
-		records, err := b.preview(ctx, o.candidate, o.fields)
+		records, err := b.search.PreviewWith(ctx, o.candidate, o.fields)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
@@ -100,14 +116,4 @@ func (b *backend) offers(ctx context.Context, d *forge.Draft) ([]*offer, error) 
 		o.setRecords(records)
 	}
 	return offers, nil
-}
-
-func (b *backend) preview(ctx context.Context, c *propose.Candidate, fields []recipe.Field) ([]*jsonv.Value, error) {
-	trial := *c
-	trial.Action = c.Action.Clone()
-	trial.Action.Fields = slices.Clone(fields)
-	for i := range fields {
-		trial.Action.Fields[i].Optional = true
-	}
-	return b.search.Preview(ctx, &trial)
 }

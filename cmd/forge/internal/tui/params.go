@@ -1,21 +1,16 @@
 package tui
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
-	"path"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"skillforge/forge"
 	"skillforge/forge/recipe"
-	"skillforge/internal/lazy"
-	"skillforge/internal/secret"
-	"skillforge/internal/step"
 )
 
 // paramsScreen asks which of the visit's values become the skill's flags.
@@ -42,63 +37,6 @@ func askParams(a *app) {
 	}
 }
 
-var searchLike = lazy.Compile(`(?i)^(?:q|s|k|term|text)$|search|query|keyword|filter|find`)
-
-// suggestParams lists the draft's parameters, and then what was typed, chosen or is in the address.
-func suggestParams(d *forge.Draft) []paramRow {
-	var rows []paramRow
-	for _, param := range d.Params {
-		rows = append(rows, paramRow{Param: param, isOn: true})
-	}
-	suggest := func(cue, value, origin string, isLikely bool) {
-		if at := slices.IndexFunc(rows, func(r paramRow) bool { return r.Example == value }); at >= 0 {
-			rows[at].origin = cmp.Or(rows[at].origin, origin)
-			return
-		}
-		if strings.TrimSpace(value) == "" || strings.Contains(value, "{") || secret.SensitiveName(cue) {
-			return
-		}
-		name := slug(cue)
-		if searchLike.MatchString(cue) && !d.Write {
-			name, isLikely = "query", true
-		} else if recipe.CheckParam(name) != nil || len(name) > 24 || strings.HasPrefix(cue, "css=") {
-			name = "value"
-		}
-		name = unused(name, func(name string) bool {
-			return slices.ContainsFunc(rows, func(r paramRow) bool { return r.Name == name })
-		})
-		rows = append(rows, paramRow{recipe.Param{Name: name, Example: value}, origin, isLikely && len(d.Params) == 0})
-	}
-	addresses := []string{d.URL}
-	for _, line := range d.Steps {
-		switch next, _ := step.Parse(line); {
-		case next.Verb == "goto":
-			addresses = append(addresses, next.Target)
-		case next.Verb == "type" && !next.FromEnv:
-			suggest(next.Target, next.Value, "typed into "+next.Target, true)
-		case next.Verb == "select":
-			suggest(next.Target, next.Value, "chosen in "+next.Target, true)
-		}
-	}
-	for _, text := range addresses {
-		address, err := url.Parse(text)
-		if err != nil {
-			continue
-		}
-		_, fragmentQuery, _ := strings.Cut(address.EscapedFragment(), "?")
-		for pair := range strings.SplitSeq(address.RawQuery+"&"+fragmentQuery, "&") {
-			values, _ := url.ParseQuery(pair)
-			for key := range values {
-				suggest(key, values.Get(key), "in the address, as "+key, false)
-			}
-		}
-		if folder, last := path.Split(strings.TrimSuffix(address.Path, "/")); len(folder) > 1 {
-			suggest(strings.TrimSuffix(path.Base(folder), "s"), last, "the end of the address", d.Follows != "")
-		}
-	}
-	return rows
-}
-
 func (s *paramsScreen) stage() stage { return stageRecord }
 
 func (s *paramsScreen) key(key tea.KeyMsg) {
@@ -113,8 +51,11 @@ func (s *paramsScreen) key(key tea.KeyMsg) {
 	case name == " ":
 		row.isOn = !row.isOn
 		s.store()
+	case name == "o":
+		row.loosen(s.app.draft().Write)
+		s.store()
 	case name == "r":
-		s.renamer = &renamer{newInput(row.Name), s.checkName, func(name string) { row.Name, row.isOn = name, true }}
+		s.renamer = newRenamer(row.Name, s.checkName, func(name string) { row.Name, row.isOn = name, true })
 	case name == "esc":
 		s.app.back()
 	case name == "enter":
@@ -133,47 +74,110 @@ func (s *paramsScreen) checkName(name string) error {
 	return recipe.CheckParam(name)
 }
 
+// loosen goes to the next of what leaving the flag out may mean: no filter, the recorded value, or an error.
+// A write cannot be tried, so it has only the last two.
+func (r *paramRow) loosen(isWrite bool) {
+	switch r.isOn = true; {
+	case !r.Optional && !isWrite:
+		r.Optional = true
+	case r.Default == "":
+		r.Optional, r.Default = true, r.Example
+	default:
+		r.Optional, r.Default = false, ""
+	}
+}
+
+func (r *paramRow) need() string {
+	switch {
+	case !r.isOn:
+		return ""
+	case !r.Optional:
+		return "required"
+	case r.Default == "":
+		return "optional"
+	}
+	return "default"
+}
+
+func (r *paramRow) about() string {
+	switch {
+	case !r.isOn:
+		return "Every run uses " + strconv.Quote(r.Example) + "."
+	case !r.Optional:
+		return "An agent must give --" + r.Name + "."
+	case r.Default == "":
+		return "Without --" + r.Name + ", the skill lists everything, if the site allows that."
+	}
+	return "Without --" + r.Name + ", the skill uses " + strconv.Quote(r.Default) + "."
+}
+
+// store leaves alone the optional flags that are filters of the page.
 func (s *paramsScreen) store() {
 	d := s.app.draft()
-	d.Params = nil
+	optional := map[string]string{}
+	maps.Copy(optional, d.Optional)
+	for _, param := range d.Params {
+		delete(optional, param.Name)
+	}
+	d.Params, d.Optional = nil, optional
 	for _, row := range s.rows {
-		if row.isOn {
+		if row.isOn && row.Optional {
+			optional[row.Name] = row.Default
+		}
+		if row.Optional, row.Default = false, ""; row.isOn {
 			d.Params = append(d.Params, row.Param)
 		}
 	}
 }
 
+// show takes over what proving has found out about the flags since.
+func (s *paramsScreen) show() {
+	for i, row := range s.rows {
+		if slices.ContainsFunc(s.app.draft().Params, func(p recipe.Param) bool { return p.Name == row.Name }) {
+			s.rows[i].Default, s.rows[i].Optional = s.app.draft().Optional[row.Name]
+		}
+	}
+}
+
 func (s *paramsScreen) view(width, height int) []string {
-	const names = 18
+	const names, needs, linesBelow = 16, 10, 6
 	lines := slices.Concat([]string{heading("Which values should become the skill's flags?", "", width)},
 		paragraph(look.muted, "An agent gives a flag a new value on each run. The others stay as recorded.", width), []string{""})
 	values := 0
 	for _, row := range s.rows {
-		values = min(max(values, widthOf(plain(row.Example))), width/3)
+		values = min(max(values, widthOf(plain(row.Example))), width/4)
 	}
-	lines = append(lines, s.list.view(len(s.rows), height-len(lines)-5, func(i int, isChosen bool) string {
+	lines = append(lines, s.list.view(len(s.rows), height-len(lines)-linesBelow, func(i int, isChosen bool) string {
 		row := s.rows[i]
 		name := emphasise("--"+plain(row.Name), isChosen)
 		if isChosen && s.renamer != nil {
-			name = "--" + s.renamer.view("", names-2, true)
+			name = "--" + s.renamer.view(names-2)
 		}
-		return checkbox(row.isOn) + pad(name, names) + " " + pad(plain(row.Example), values) + "  " + look.muted.Render(plain(row.origin))
+		lead := checkbox(row.isOn) + pad(name, names) + " " + pad(row.need(), needs)
+		return lead + pad(plain(row.Example), values) + "  " + look.muted.Render(plain(row.origin))
 	})...)
-	if s.renamer != nil {
-		return append(append(lines, ""), s.renamer.fault(width)...)
+	if lines = append(lines, ""); s.renamer != nil {
+		return append(lines, s.renamer.fault(width)...)
 	}
+	lines = append(lines, look.muted.Render(plain(s.rows[s.at].about())), "", divider("The skill's command", width))
+	return append(lines, paragraph(look.accent, s.command(), width)...)
+}
+
+func (s *paramsScreen) command() string {
 	command := "node scripts/run.mjs"
 	for _, row := range s.rows {
-		if row.isOn {
-			command += " --" + row.Name + " " + strings.ToUpper(row.Name)
+		if flag := "--" + row.Name + " " + strings.ToUpper(row.Name); row.isOn && row.Optional {
+			command += " [" + flag + "]"
+		} else if row.isOn {
+			command += " " + flag
 		}
 	}
-	return slices.Concat(lines, []string{"", divider("The skill's command", width)}, paragraph(look.accent, command, width))
+	return command
 }
 
 func (s *paramsScreen) help() []hint {
 	if s.renamer != nil {
 		return renameHelp
 	}
-	return []hint{{"enter", "continue"}, {"space", "choose"}, {"r", "rename"}, {"esc", "back"}}
+	return []hint{{"enter", "continue"}, {"space", "choose"}, {"o", "optional or not"}, {"r", "rename"}, {"esc", "back"}}
 }

@@ -6,25 +6,29 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"skillforge/forge/witness"
+	"skillforge/forge/point"
 )
 
-// picker lists the page's texts for the author to point at.
+// picker lists the page's values for the author to point at.
 type picker struct {
-	texts []witness.Text
-	// shown are the indices of the texts that fit the filter.
+	values []point.Value
+	// shown are the indices of the values that fit the filter.
 	shown  []int
 	filter *input
 	list
 	// trimming holds a text while the author cuts it down to the value.
 	trimming *input
-	onPick   func(value string)
+	onPick   func(point.Value)
 }
 
-func newPicker(texts []witness.Text, start int, onPick func(string)) *picker {
-	p := &picker{texts: texts, filter: newInput(""), onPick: onPick}
+func newPicker(values []point.Value, start int, onPick func(point.Value)) *picker {
+	p := &picker{values: values, filter: newInput(""), onPick: onPick}
 	p.showAll(start)
-	p.top = max(start-1, 0)
+	first := p.at
+	for first > 0 && values[first].Record != point.Outside && values[first-1].Record == values[first].Record {
+		first--
+	}
+	p.top = max(first-1, 0)
 	return p
 }
 
@@ -37,79 +41,131 @@ func (p *picker) showAll(at int) {
 func (p *picker) narrow() {
 	wanted := fold(p.filter.text())
 	p.shown, p.list = nil, list{top: p.top}
-	for i, text := range p.texts {
-		if strings.Contains(fold(text.Value), wanted) {
+	for i, v := range p.values {
+		if strings.Contains(fold(v.Text), wanted) {
 			p.shown = append(p.shown, i)
 		}
 	}
 }
 
-// indexOfText finds the first text that is one of some values, or else the first that holds one. It is 0 if none does.
-func indexOfText(texts []witness.Text, values ...string) int {
-	for _, fits := range []func(text, value string) bool{strings.EqualFold, strings.Contains} {
-		for _, value := range values {
-			if at := slices.IndexFunc(texts, func(t witness.Text) bool { return value != "" && fits(t.Value, value) }); at >= 0 {
-				return at
-			}
-		}
+// current is the value under the cursor, or one of no record if the list is empty.
+func (p *picker) current() point.Value {
+	if len(p.shown) == 0 {
+		return point.Value{Record: point.Outside}
 	}
-	return 0
+	return p.values[p.shown[p.at]]
 }
 
 // isTyping reports whether Enter and Esc belong to the picker.
 func (p *picker) isTyping() bool { return p.trimming != nil || p.filter.Value() != "" }
 
 func (p *picker) key(key tea.KeyMsg) {
-	name, hasText := key.String(), len(p.shown) > 0
+	name, v := key.String(), p.current()
 	switch {
 	case p.trimming != nil && name == "enter" && p.trimming.text() != "":
-		p.pick(p.trimming.text())
+		p.pick(v.Part(p.trimming.text()))
 	case p.trimming != nil && name == "esc":
 		p.trimming = nil
 	case p.trimming != nil:
 		p.trimming.key(key)
 	case p.move(key, len(p.shown)):
 	case name == "esc":
-		p.showAll(0)
-	case hasText && (name == "enter" || name == " " && !p.isTyping()):
-		p.pick(p.texts[p.shown[p.at]].Value)
-	case name == "enter" && p.isTyping():
-		p.pick(p.filter.text()) // It may stand on a later page.
-	case hasText && name == "tab":
-		p.trimming = newInput(p.texts[p.shown[p.at]].Value)
-	case hasText && name == "ctrl+l" && p.texts[p.shown[p.at]].Link != "":
-		p.pick(p.texts[p.shown[p.at]].Link)
+		p.showAll(slices.IndexFunc(p.values, v.Is))
+	case v.Text != "" && (name == "enter" || name == " " && !p.isTyping()):
+		p.pick(v)
+	case name == "enter" && p.filter.text() != "":
+		p.pick(v.Part(p.filter.text())) // It may stand on a later page.
+	case v.Text != "" && name == "tab":
+		p.trimming = newInput(v.Text)
+	case v.Link != "" && name == "ctrl+l":
+		p.pick(v.Address())
 	case p.filter.key(key):
 		p.narrow()
 	}
 }
 
-// pick moves on to the next text, which is often the record's next value.
-func (p *picker) pick(value string) {
-	next := 0
-	if len(p.shown) > 0 {
-		next = p.shown[p.at] + 1
+// pick moves on to the record's next value, past any words that only frame it.
+func (p *picker) pick(v point.Value) {
+	at := max(slices.IndexFunc(p.values, p.current().Is), 0)
+	rest := p.values[min(at+1, len(p.values)):]
+	if next := slices.IndexFunc(rest, func(other point.Value) bool { return !other.IsWording }); next >= 0 && rest[next].Record == v.Record {
+		at += next + 1
 	}
 	p.trimming = nil
-	p.showAll(next)
-	p.onPick(value)
+	p.showAll(at)
+	p.onPick(v)
 }
 
-// view sets aside beside each text.
-func (p *picker) view(width, height int, aside func(witness.Text) string) []string {
+// click picks what the author has clicked in the window. texts are what the click may mean, the likeliest first.
+func (p *picker) click(texts []string) {
+	near := p.current().Record
+	for _, text := range texts {
+		at := slices.IndexFunc(p.values, func(v point.Value) bool { return v.Record == near && v.Reads(text) })
+		if at < 0 {
+			at = slices.IndexFunc(p.values, func(v point.Value) bool { return v.Reads(text) })
+		}
+		if at >= 0 {
+			p.showAll(at)
+			p.pick(p.values[at])
+			return
+		}
+	}
+	p.pick(point.Value{Record: point.Outside}.Part(texts[0]))
+}
+
+// bracket draws a record's values together.
+func (p *picker) bracket(at int) string {
+	record := p.values[at].Record
+	isFirst, isLast := at == 0 || p.values[at-1].Record != record, at == len(p.values)-1 || p.values[at+1].Record != record
+	switch {
+	case record == point.Outside || len(p.shown) < len(p.values):
+		return "  "
+	case isFirst && isLast:
+		return "─ "
+	case isFirst:
+		return "┌ "
+	case isLast:
+		return "└ "
+	}
+	return "│ "
+}
+
+// view sets aside beside each value.
+func (p *picker) view(width, height int, aside func(point.Value) string) []string {
 	prompt := look.accent.Render("/ ") + p.filter.view("type to find a text", width-2, true)
 	if p.trimming != nil {
-		prompt = look.accent.Render("Keep only the value: ") + p.trimming.view("", width-21, true)
+		lead := look.accent.Render("Keep only the value: ")
+		prompt = lead + p.trimming.view("", width-widthOf(lead), true)
 	}
 	if len(p.shown) == 0 {
-		return append(
-			[]string{prompt, ""},
-			paragraph(look.muted, "The page does not show that text. Enter takes it as you typed it.", width)...)
+		return append([]string{prompt, ""}, paragraph(look.muted, "The page does not show that text. Enter takes it as you typed it.", width)...)
 	}
 	return append([]string{prompt}, p.list.view(len(p.shown), height-1, func(i int, isChosen bool) string {
-		text := p.texts[p.shown[i]]
-		return spread(emphasise(plain(text.Value), isChosen), aside(text), width-2)
+		v := p.values[p.shown[i]]
+		text := plain(v.Text)
+		if v.IsAddress {
+			text = "↳ " + cutLeft(text, width/2)
+		}
+		if v.IsWording && !isChosen {
+			text = look.muted.Render(text)
+		}
+		return spread(look.rule.Render(p.bracket(p.shown[i]))+emphasise(text, isChosen), aside(v), width-2)
 	})...)
+}
+
+// fieldWords say what a value would be as a field.
+func fieldWords(v point.Value) string {
+	if v.Members != nil {
+		return nameAndKind(v.Name, "list")
+	}
+	return nameAndKind(v.Name, v.Type)
+}
+
+func nameAndKind(name, kind string) string {
+	if kind == "" || kind == name {
+		return plain(name)
+	}
+	return plain(name) + " (" + kind + ")"
 }
 
 func (p *picker) help(pickKey string) []hint {
@@ -117,11 +173,8 @@ func (p *picker) help(pickKey string) []hint {
 	case p.trimming != nil:
 		return []hint{{"enter", "pick it"}, {"esc", "cancel"}}
 	case p.isTyping():
-		return []hint{{"enter", "pick"}, {"↑↓", "move"}, {"tab", "part of it"}, {"esc", "clear"}}
+		return []hint{{"enter", "pick"}, {"↑↓", "move"}, {"tab", "pick a part"}, {"esc", "clear"}}
 	}
-	hints := []hint{{pickKey, "pick"}, {"↑↓", "move"}, {"tab", "part of it"}}
-	if len(p.shown) > 0 && p.texts[p.shown[p.at]].Link != "" {
-		hints = append(hints, hint{"ctrl+l", "its link"})
-	}
-	return hints
+	// The keys stay the same from row to row, so that the list does not jump.
+	return []hint{{pickKey, "pick"}, {"↑↓", "move"}, {"tab", "pick a part"}, {"ctrl+l", "pick its link"}}
 }

@@ -92,22 +92,25 @@ func (s *planScreen) view(width, height int) []string {
 }
 
 func (s *planScreen) steps() []string {
-	d := s.app.draft()
-	browse, prove := "You show forge the page, from a numbered list of its elements.", "forge repeats the request a few times, to prove its flags and paging."
+	const last = "The skill is tested and linted, and only then written."
+	d, you, where := s.app.draft(), "You ", ", from a list of its boxes and links."
 	if s.app.hasWindow {
-		browse = "You show forge the page, in a browser window."
+		where = ", in a browser window."
 	}
 	if s.logsIn() {
-		browse = strings.Replace(browse, "You ", "You log in, then ", 1)
+		you = "You log in, then "
 	}
 	choose := "You point at the values of one record, and correct the table that forge makes."
 	switch {
 	case d.HAR != "":
-		browse, prove = "forge reads the recording, and sends nothing to the site.", "forge proves what it can from the recording alone."
+		return []string{"forge reads the recording, and sends nothing to the site.", choose, "forge proves what it can from the recording.", last}
 	case d.Write:
-		choose, prove = "Your last step's request is held back, so the site does not change.", "forge checks that the request carries your flags, without sending it."
+		return []string{
+			you + "fill in the page's form" + where, "Your last step's request is held back, so the site does not change.",
+			"forge checks that the request carries your flags, without sending it.", last,
+		}
 	}
-	return []string{browse, choose, prove, "The skill is tested and linted, and only then written."}
+	return []string{you + "bring up the page's data" + where, choose, "forge tries other values and further pages on the site.", last}
 }
 
 func (s *planScreen) help() []hint { return []hint{{"enter", "start"}, {"esc", "change something"}} }

@@ -1,21 +1,18 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"skillforge/forge"
 	"skillforge/forge/browser"
-	"skillforge/forge/lab"
+	"skillforge/forge/point"
 	"skillforge/forge/recipe"
-	"skillforge/forge/value"
-	"skillforge/forge/witness"
 	"skillforge/internal/jsonv"
 )
 
@@ -23,15 +20,15 @@ import (
 type pointScreen struct {
 	app *app
 	*picker
-	// guesses are the lists that forge finds with no example. They lend their fields' names to the picks.
+	clicks
+	picks picks
+	// guesses are the lists that forge finds with no example.
 	guesses []*offer
 	// offers are the sources that hold the picks, and fault says why there are none.
 	offers []*offer
 	fault  error
-	// window is the author's browser, if they can click in it. stopListening gives it its clicks back.
-	window        *browser.Session
-	stopListening func()
-	hasWindow     bool
+	// read has the values that the best of them gives.
+	read []point.Value
 }
 
 // askValues opens the screen, unless there is nothing to point at or the examples came as flags.
@@ -45,174 +42,195 @@ func askValues(a *app) {
 		a.fail(err)
 		return
 	}
-	s := &pointScreen{app: a, stopListening: func() {}}
-	var texts []witness.Text
-	a.start("Reading the page", func(ctx context.Context, b *backend) error {
+	s := &pointScreen{app: a}
+	var values []point.Value
+	var title string
+	a.start("Reading the page", func(ctx context.Context, b *backend) (err error) {
 		d.Fields = nil
-		s.guesses, _ = b.offers(ctx, d) // A page with no list can still be pointed at.
-		if texts = b.texts(); b.watcher != nil {
-			s.window = b.workshop.Browser
+		// A page with no list can still be pointed at.
+		if s.guesses, err = b.offers(ctx, d); b.search == nil {
+			return err
 		}
+		if b.search.Brief.Expects() == "single" {
+			s.guesses = nil
+		}
+		values, title = b.search.Values(s.guessed()), b.workshop.Recording.Page.Title
 		return ctx.Err()
 	}, func() {
-		s.picker = newPicker(texts, startOfList(texts, s.guesses), s.toggle)
+		if s.hasDataGuess() {
+			nameAfter(s.guessed(), values)
+		}
+		s.picker, s.picks = newPicker(values, startOf(values, title), s.toggle), picksOf(a.draft().Fields, values)
 		a.push(s)
 	})
 }
 
-func (b *backend) texts() []witness.Text {
-	if b.workshop.Recording == nil {
+// guessed are the records that forge would take by itself.
+func (s *pointScreen) guessed() []*jsonv.Value {
+	if len(s.guesses) == 0 {
 		return nil
 	}
-	return witness.See(b.workshop.Recording.Page.DOM, b.workshop.Recording.Page.URL).Texts()
+	return s.guesses[0].records
 }
 
-// startOfList is the first text of the first record that forge would take by itself.
-func startOfList(texts []witness.Text, guesses []*offer) int {
-	if len(guesses) == 0 || len(guesses[0].records) == 0 {
-		return 0
-	}
-	return startOfRecord(texts, guesses[0].records[0])
+func (s *pointScreen) hasDataGuess() bool {
+	return len(s.guessed()) > 0 && s.guesses[0].source != recipe.DOM
 }
 
-// startOfRecord finds a record by its longest value, and goes back over its others.
-func startOfRecord(texts []witness.Text, record *jsonv.Value) int {
-	var values []string
-	for _, v := range record.Items {
-		values = append(values, v.Plain())
+// nameAfter gives values the names that they have in the site's own data.
+func nameAfter(records []*jsonv.Value, values []point.Value) {
+	names := map[string]string{}
+	for _, v := range values {
+		if v.Record == point.Outside || names[v.Place] != "" {
+			continue
+		}
+		record := records[v.Record]
+		if at := slices.IndexFunc(record.Items, func(field *jsonv.Value) bool { return v.Shows(field, time.Now()) }); at >= 0 {
+			names[v.Place] = record.Keys[at]
+		}
 	}
-	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) })
-	at := indexOfText(texts, values...)
-	for at > 0 && slices.Contains(values, texts[at-1].Value) {
-		at--
+	for i, v := range values {
+		if recipe.CheckField(names[v.Place]) == nil {
+			values[i].Name = names[v.Place]
+		}
 	}
-	return at
+}
+
+// startOf is the first value of the first record. On a page with no list, it is the longest heading that the title repeats.
+func startOf(values []point.Value, title string) (start int) {
+	longest := 0
+	for i, v := range values {
+		if v.Record != point.Outside && !v.IsWording {
+			return i
+		} else if v.IsHeading && len(v.Text) > longest && (start == 0 || strings.Contains(fold(title), fold(v.Text))) {
+			if start = i; strings.Contains(fold(title), fold(v.Text)) {
+				longest = len(v.Text)
+			}
+		}
+	}
+	return start
 }
 
 func (s *pointScreen) stage() stage { return stageSource }
 
-func (s *pointScreen) show() {
-	if s.window != nil {
-		s.listen()
-	}
-	s.look()
-}
+func (s *pointScreen) show() { s.look(func() {}) }
 
-// listen takes picks from the window too.
-func (s *pointScreen) listen() {
-	a, window := s.app, s.window
-	ctx, cancel := context.WithCancel(a.ctx)
-	ended := make(chan struct{})
-	s.window, s.stopListening = nil, func() {
-		cancel()
-		<-ended
-	}
-	var take func(text string)
-	take = func(text string) {
-		if a.job != nil {
-			a.job.afterwards = append(a.job.afterwards, func() { take(text) })
-		} else if a.top() == screen(s) {
-			s.toggle(text)
-		}
-	}
-	s.hasWindow = true
-	go func() {
-		defer close(ended)
-		// If the window is closed, the list in the terminal is still there.
-		_ = window.Pick(ctx, func(text string) { a.inbox.post(func() { take(text) }) })
-	}()
-}
-
-// leave ends the picking in the window, which proving takes to other pages.
-func (s *pointScreen) leave() {
-	s.stopListening()
-	s.hasWindow = false
-}
-
-// toggle adds a value to the example, or takes it out again.
-func (s *pointScreen) toggle(text string) {
-	d := s.app.draft()
-	if at := slices.IndexFunc(d.Fields, func(e lab.Example) bool { return e.Value == text }); at >= 0 {
-		d.Fields = slices.Delete(slices.Clone(d.Fields), at, at+1)
-	} else {
-		var taken []string
-		for _, example := range d.Fields {
-			taken = append(taken, example.Name)
-		}
-		d.Fields = append(slices.Clone(d.Fields), lab.Example{Name: freeFieldName(nameFor(text, s.guesses), taken), Value: text})
-	}
-	s.app.saved.HasPointed, s.app.saved.Edits = true, nil
-	s.look()
-}
-
-// nameFor takes the name that a guess has for a value, or else one for its looks.
-func nameFor(text string, guesses []*offer) string {
-	example := value.NewExample(text, noTime)
-	for _, isClose := range []func(*jsonv.Value) bool{func(v *jsonv.Value) bool { return v.Text == text }, example.IsWhole} {
-		for _, guess := range guesses {
-			for _, record := range guess.records {
-				if at := slices.IndexFunc(record.Items, isClose); at >= 0 && recipe.CheckField(record.Keys[at]) == nil {
-					return record.Keys[at]
-				}
-			}
-		}
-	}
-	switch {
-	case strings.HasPrefix(text, "http"):
-		return "url"
-	case strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }):
-		return "price"
-	case !strings.ContainsFunc(text, unicode.IsLetter):
-		return "number"
-	}
-	return "text"
-}
-
-// look finds what would be read with the picks so far.
-func (s *pointScreen) look() {
-	d := s.app.snapshot()
-	if s.offers, s.fault = nil, nil; len(d.Fields) == 0 {
+func (s *pointScreen) toggle(v point.Value) {
+	picked, err := s.picks.toggled(v, s.values)
+	if err != nil {
+		s.app.fail(err)
 		return
 	}
-	var offers []*offer
-	var fault error
-	hasWindow := s.hasWindow
-	s.app.start("Looking for the other records", func(ctx context.Context, b *backend) error {
-		if offers, fault = b.offers(ctx, d); hasWindow && b.hasBrowser() && len(offers) > 0 {
-			_ = b.workshop.Browser.Highlight(ctx, offers[0].values()) // The terminal shows them too.
-		}
-		return ctx.Err()
-	}, func() { s.offers, s.fault = offers, fault }).isBrief = true
+	s.take(picked, func() {})
 }
 
-// values lists the texts in an offer's records.
-func (o *offer) values() (values []string) {
-	for _, record := range o.records {
-		for _, v := range record.Items {
-			values = append(values, v.Plain())
-			for _, member := range v.Items {
-				values = append(values, member.Plain())
-			}
+func (s *pointScreen) take(picked picks, then func()) {
+	s.picks, s.app.draft().Fields, s.app.saved.HasPointed = picked, picked.examples(), true
+	s.look(then)
+}
+
+// look finds what would be read with the picks so far, and marks it here and in the window.
+func (s *pointScreen) look(then func()) {
+	a, d, picked, values := s.app, s.app.snapshot(), s.picks, s.values
+	var offers []*offer
+	var read []point.Value
+	var window *browser.Session
+	var fault error
+	a.start("Looking for the other records", func(ctx context.Context, b *backend) error {
+		if len(d.Fields) > 0 {
+			offers, fault = b.offers(ctx, d)
+		}
+		if len(offers) > 0 {
+			read = readAmong(values, picked, offers[0].records)
+		}
+		if window = b.window(); window != nil {
+			_ = window.Highlight(ctx, textsOf(read)) // The terminal shows them too.
+		}
+		return ctx.Err()
+	}, func() {
+		s.offers, s.read, s.fault = offers, read, fault
+		if !s.isListening() {
+			s.listen(a, window, s.picker)
+		}
+		if s.dropsTypes() {
+			s.take(s.picks, then)
+		} else {
+			then()
+		}
+	}).isBrief = true
+}
+
+// dropsTypes takes a proposed type from each pick whose field would not have it in every record, and reports whether any did.
+func (s *pointScreen) dropsTypes() (hasDropped bool) {
+	if len(s.offers) == 0 {
+		return false
+	}
+	for i, sound := range forge.WithSoundTypes(s.picks.examples(), s.offers[0].records) {
+		hasDropped = hasDropped || s.picks[i].Type != sound.Type
+		s.picks[i].Type = sound.Type
+	}
+	return hasDropped
+}
+
+// readAmong finds the page's values that some records give. Within the list, only those in a picked place count.
+func readAmong(values []point.Value, picked picks, records []*jsonv.Value) []point.Value {
+	now, texts := time.Now(), map[string]bool{}
+	for _, record := range records {
+		for _, field := range record.Items {
+			texts[field.Plain()] = true
 		}
 	}
-	return values
+	return slices.DeleteFunc(slices.Clone(values), func(v point.Value) bool {
+		at := picked.indexOf(v)
+		if at < 0 || texts[v.Text] {
+			return at < 0 && (v.Record != point.Outside || !texts[v.Text])
+		}
+		return !slices.ContainsFunc(records, func(record *jsonv.Value) bool { return v.Shows(record.Get(picked[at].Name), now) })
+	})
+}
+
+func textsOf(values []point.Value) (texts []string) {
+	for _, v := range values {
+		texts = append(append(texts, v.Text), v.Members...)
+	}
+	return texts
 }
 
 func (s *pointScreen) key(key tea.KeyMsg) {
-	switch a, name := s.app, key.String(); {
+	switch name := key.String(); {
 	case s.isTyping():
 		s.picker.key(key)
 	case name == "esc":
-		s.leave()
-		a.back()
-	case name == "enter" && len(s.offers) > 0:
-		s.leave()
-		proveFirst(a, s.offers, 0)
-	case name == "enter", name == "ctrl+o":
-		s.leave()
-		findSources(a)
+		s.stop()
+		s.app.back()
+	case name == "enter" && len(s.picks) == 0:
+		s.takeAll()
+	case name == "enter":
+		s.goOn()
+	case name == "ctrl+o":
+		s.stop()
+		findSources(s.app)
 	default:
 		s.picker.key(key)
+	}
+}
+
+// takeAll goes on with all that a record has. The site's data may have far more than the page shows, so there the author chooses.
+func (s *pointScreen) takeAll() {
+	a := s.app
+	if !s.hasDataGuess() {
+		s.take(picksOf(point.Fullest(s.values), s.values), s.goOn)
+		return
+	}
+	s.stop()
+	findSourcesAnd(a, (*sourceScreen).choose)
+}
+
+func (s *pointScreen) goOn() {
+	if s.stop(); len(s.offers) == 0 {
+		findSources(s.app)
+	} else {
+		proveFirst(s.app, s.offers, 0)
 	}
 }
 
@@ -230,44 +248,47 @@ func proveFirst(a *app, offers []*offer, from int) {
 }
 
 func (s *pointScreen) view(width, height int) []string {
-	picks, aside := s.app.draft().Fields, ""
-	advice := "Pick each value of one record. With none, forge chooses."
-	if s.hasWindow {
-		advice = "Click each value of one record in the window, or pick it here. With none, forge chooses."
+	advice, aside := "Pick the values of one record, and forge finds them in the others.", ""
+	if s.isListening() {
+		advice = "Click the values of one record in the browser, or pick them here."
 	}
-	var read []string
 	if len(s.offers) > 0 {
-		read, aside = s.offers[0].values(), fmt.Sprintf("forge would read %s here", count(len(s.offers[0].records), "record"))
+		aside = "forge would read " + count(len(s.offers[0].records), "record") + " here"
 	}
-	lines := append([]string{heading("Point at what you want", aside, width)}, paragraph(look.muted, advice, width)...)
+	lines := []string{heading("Point at what you want", aside, width), look.muted.Render(advice), ""}
 	if s.fault != nil {
-		first, _, _ := strings.Cut(s.fault.Error(), "\n")
-		lines = append(lines[:1], cut(look.bad.Render("✗ ")+plain(capital(first)), width))
+		reason := bullet(look.bad, "✗", capital(strings.Join(strings.Fields(s.fault.Error()), " ")), width)
+		lines = append(lines[:1], fill(reason, 2)...)
 	}
-	return append(append(lines, ""), s.picker.view(width, height-len(lines)-1, func(text witness.Text) string {
-		var names []string
-		for _, pick := range picks {
-			if pick.Value == text.Value || pick.Value == cmp.Or(text.Link, text.Value) {
-				names = append(names, plain(pick.Name))
-			}
+	return append(lines, s.picker.view(width, height-len(lines), s.aside)...)
+}
+
+// aside marks the picks, and what they lead to. In the record under the cursor, it shows what a pick would be called.
+func (s *pointScreen) aside(v point.Value) string {
+	var names []string
+	for _, pick := range s.picks {
+		if pick.Is(v) || pick.IsPartOf(v) || pick.Is(v.Address()) && !slices.ContainsFunc(s.values, pick.Is) {
+			names = append(names, fieldWords(pick))
 		}
-		switch {
-		case len(names) > 0:
-			return look.good.Render("✓ " + strings.Join(names, ", "))
-		case slices.Contains(read, text.Value):
-			return look.accent.Render("● read")
-		}
-		return ""
-	})...)
+	}
+	switch {
+	case len(names) > 0:
+		return look.good.Render("✓ " + strings.Join(names, ", "))
+	case slices.ContainsFunc(s.read, v.Is):
+		return look.accent.Render("● read")
+	case v.Is(s.current()) || v.Record != point.Outside && v.Record == s.current().Record && !v.IsWording:
+		return look.muted.Render(fieldWords(v))
+	}
+	return ""
 }
 
 func (s *pointScreen) help() []hint {
 	if s.isTyping() {
 		return s.picker.help("space")
 	}
-	enter := hint{"enter", "let forge choose"}
-	if len(s.app.draft().Fields) > 0 {
-		enter.does = "done"
+	enter := hint{"enter", "done"}
+	if len(s.picks) == 0 {
+		enter.does = "take them all"
 	}
-	return append(s.picker.help("space"), enter, hint{"esc", "back"})
+	return append(s.picker.help("space"), enter, hint{"ctrl+o", "other sources"}, hint{"esc", "back"})
 }

@@ -34,7 +34,7 @@ func proveOrElse(a *app, o *offer, fields []recipe.Field, rejected func(reason s
 	d := a.snapshot()
 	var result *proved
 	again := func() { proveOrElse(a, o, fields, rejected) }
-	a.start("Proving "+o.place, func(ctx context.Context, b *backend) (err error) {
+	a.start("Trying it on the site", func(ctx context.Context, b *backend) (err error) {
 		result, err = b.prove(ctx, d, o, fields)
 		return err
 	}, func() {
@@ -45,23 +45,42 @@ func proveOrElse(a *app, o *offer, fields []recipe.Field, rejected func(reason s
 			return
 		}
 		giveUp := func() { rejected(rejection.Reason) }
-		if rejection.Step > 0 {
+		switch {
+		case rejection.Flag != "":
+			giveUpOptional(a, rejection.Flag)
+			again()
+		case rejection.Step > 0:
 			askAboutStep(a, rejection, again, giveUp)
-		} else {
+		default:
 			giveUp()
 		}
 	}
 }
 
-func (p *proved) notes() []string { return slices.Concat(p.warnings, p.proof.Doubts) }
+// giveUpOptional is for a flag that the site will not do without, or a filter that changes nothing.
+func giveUpOptional(a *app, flag string) {
+	delete(a.draft().Optional, flag)
+	if slices.ContainsFunc(a.draft().Params, func(p recipe.Param) bool { return p.Name == flag }) {
+		a.tell("The site does not list everything without --%s, so an agent must give it.", flag)
+	} else {
+		a.tell("forge could not show that --%s works on the site, so it is no flag.", flag)
+	}
+}
+
+// notes are what the author should look at. The table itself tells of the filters that stay fixed.
+func (p *proved) notes() []string {
+	return slices.DeleteFunc(slices.Concat(p.warnings, p.proof.Doubts), func(note string) bool {
+		return slices.ContainsFunc(p.proof.Action.Fixed, func(state string) bool { return strings.Contains(note, state) })
+	})
+}
 
 func (s *proofScreen) stage() stage { return stageFields }
 
 func (s *proofScreen) key(key tea.KeyMsg) {
 	switch a, name := s.app, key.String(); {
-	case name == "enter":
+	case name == "enter" && a.draft().Write:
 		a.push(newDescription(a, s.proved))
-	case name == "esc":
+	case name == "enter" || name == "esc":
 		a.back()
 	case name == "e" && !a.draft().Write:
 		a.push(newExamples(a, ""))
@@ -72,11 +91,6 @@ func (s *proofScreen) key(key tea.KeyMsg) {
 	default:
 		s.pager.key(key)
 	}
-}
-
-// sourceWords say where records come from, to an author who has never opened a network panel.
-var sourceWords = map[string]string{
-	recipe.API: "site's data", recipe.Intercept: "page's request", recipe.Embedded: "data in page", recipe.DOM: "page's text",
 }
 
 func pagingWords(action *recipe.Action) string {
@@ -90,6 +104,8 @@ func describeParam(param recipe.Param) []string {
 	lines := []string{fmt.Sprintf("--%s %s", param.Name, param.Example)}
 	if param.Unused {
 		lines[0] += "  (unused: it changes nothing)"
+	} else if param.Optional {
+		lines[0] += "  (may be left out)"
 	}
 	const most = 8
 	var choices []string
@@ -158,9 +174,9 @@ func (s *proofScreen) view(width, height int) []string {
 }
 
 func (s *proofScreen) help() []hint {
-	hints := []hint{{"enter", "accept"}}
-	if !s.app.draft().Write {
-		hints = append(hints, hint{"e", "examples"}, hint{"o", "other source"})
+	hints := []hint{{"e", "type values"}, {"o", "other sources"}}
+	if s.app.draft().Write {
+		hints = []hint{{"enter", "accept"}}
 	}
 	if s.app.draft().HAR == "" {
 		hints = append(hints, hint{"s", "change steps"})

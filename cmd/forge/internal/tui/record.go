@@ -30,6 +30,8 @@ type recordScreen struct {
 	state        browserState
 	// holdsAll means that the next step of a write sends nothing, even if it only follows a link.
 	holdsAll bool
+	// afterOpening, if it is set, goes on once from the first page that opens.
+	afterOpening func()
 }
 
 type browserState int
@@ -127,6 +129,10 @@ func (s *recordScreen) open() {
 		if s.driver != nil {
 			s.driver.setPage(page)
 		}
+		if goOn := s.afterOpening; goOn != nil {
+			s.afterOpening = nil
+			goOn()
+		}
 	}).otherwise = func(error) { s.state = browserLost }
 }
 
@@ -172,7 +178,7 @@ func (s *recordScreen) key(key tea.KeyMsg) {
 	case name == "enter" && s.login != nil:
 		s.saveLogin()
 	case name == "enter":
-		s.finish()
+		s.finish(askParams)
 	case s.login != nil:
 	case name == "ctrl+z" && len(d.Steps) > 0:
 		d.Steps = d.Steps[:len(d.Steps)-1]
@@ -203,14 +209,14 @@ func (s *recordScreen) toggleHold() {
 	}, func() { s.holdsAll = !s.holdsAll }).isBrief = true
 }
 
-func (s *recordScreen) finish() {
+func (s *recordScreen) finish(then func(*app)) {
 	a, d, keeper := s.app, s.app.snapshot(), s.app.keeper()
 	if d.Write && len(d.Steps) == 0 {
 		a.fail(errors.New("fill in the form and send it first: its request is held back"))
 		return
 	}
 	a.start("Reading the page", func(ctx context.Context, b *backend) error { return b.capture(ctx, d, keeper) }, func() {
-		askParams(a)
+		then(a)
 	}).otherwise = func(error) { s.state = browserLost }
 }
 
@@ -234,7 +240,7 @@ func (s *recordScreen) title() (title, advice string) {
 	case s.driver == nil:
 		return "Browse in the window until it shows the data you want", "Your clicks and typing become steps. Paging is found for you."
 	}
-	return "Go on until the page shows the data you want", ""
+	return "Bring up the data that you want", "Use the page's boxes and links. If the data is there already, press Enter."
 }
 
 func (s *recordScreen) steps(width, height int) []string {

@@ -81,6 +81,7 @@ func (s *requirementsScreen) show() {
 			}
 			return nil
 		})
+	s.askHosts()
 	s.askFollows()
 	s.check()
 	if isFirst {
@@ -239,6 +240,19 @@ func (s *requirementsScreen) askLogin() {
 			q.about = plain("Saved for " + cmp.Or(hostOf(state.About.URL), "an unknown site") + ". " + state.About.Description)
 		}
 		return err
+	})
+}
+
+func (s *requirementsScreen) askHosts() {
+	const thisSite, anyHost = "this site", "any copy of this app"
+	d, chosen := s.app.draft(), thisSite
+	if d.AnyHost {
+		chosen = anyHost
+	}
+	about := "For an app that people host themselves, or that has a staging site, the skill can take another address as --base-url."
+	s.choose("Works on", about, []string{thisSite, anyHost}, chosen, func(choice string) error {
+		d.AnyHost = choice == anyHost
+		return nil
 	})
 }
 

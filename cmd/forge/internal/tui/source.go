@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"skillforge/forge"
 	"skillforge/forge/propose"
+	"skillforge/forge/recipe"
 	"skillforge/internal/jsonv"
 	"skillforge/internal/step"
 )
@@ -43,25 +45,27 @@ func checkPlaced(d *forge.Draft) error {
 }
 
 // findSources ranks the candidates and shows them. Finding none is shown there too, with the ways on.
-func findSources(a *app) {
+func findSources(a *app) { findSourcesAnd(a, func(*sourceScreen) {}) }
+
+// findSourcesAnd goes on from that screen if there are sources.
+func findSourcesAnd(a *app, then func(*sourceScreen)) {
 	d := a.snapshot()
 	if err := errors.Join(d.Check(), checkPlaced(d)); err != nil {
 		a.fail(err)
 		return
 	}
 	var offers []*offer
-	show := func(fault error) {
-		if _, at := find[*sourceScreen](a); at >= 0 {
-			a.screens = a.screens[:at]
-		} else if _, at := find[*rowsScreen](a); at >= 0 {
-			a.screens = a.screens[:at]
-		}
-		a.push(newSource(a, offers, fault))
+	show := func(fault error) *sourceScreen {
+		dropFrom[*rowsScreen](a)
+		dropFrom[*sourceScreen](a)
+		sources := newSource(a, offers, fault)
+		a.push(sources)
+		return sources
 	}
 	a.start("Looking for the data", func(ctx context.Context, b *backend) (err error) {
 		offers, err = b.offers(ctx, d)
 		return err
-	}, func() { show(nil) }).otherwise = func(err error) {
+	}, func() { then(show(nil)) }).otherwise = func(err error) {
 		if !errors.Is(err, context.Canceled) {
 			a.notice = notice{}
 			show(err)
@@ -112,12 +116,18 @@ func (s *sourceScreen) key(key tea.KeyMsg) {
 		a.push(newExamples(a, s.filter.text()))
 	case name == "tab" && len(s.shown) > 0:
 		a.push(newRaw(a, s.shown[s.at]))
-	case name == "enter" && isWrite:
-		settleConstants(a, s.shown[s.at])
 	case name == "enter":
-		a.push(newFields(a, s.shown[s.at]))
+		s.choose()
 	case !isWrite && s.fault == nil && s.filter.key(key):
 		s.narrow()
+	}
+}
+
+func (s *sourceScreen) choose() {
+	if s.app.draft().Write {
+		settleConstants(s.app, s.shown[s.at])
+	} else {
+		s.app.push(newFields(s.app, s.shown[s.at]))
 	}
 }
 
@@ -143,32 +153,24 @@ func (s *sourceScreen) view(width, height int) []string {
 		return append(lines, paragraph(look.muted, "None of these records has that value. Press Enter to give it as an example: "+
 			"forge then looks for it in every response, however it is written there.", width)...)
 	}
+	const kinds = 16
 	lines = append(lines, s.list.view(len(s.shown), max(height/4, 2), func(i int, isChosen bool) string {
 		o := s.shown[i]
-		aside := look.muted.Render(count(len(o.records), "record") + " · " + count(len(o.fields), "field"))
+		aside := look.muted.Render(count(len(o.records), "record"))
 		if o.fault != "" {
 			aside = look.bad.Render("✗ failed")
 		}
-		// The fields tell two sources apart better than their selectors do.
-		var names []string
-		for _, field := range o.fields {
-			names = append(names, field.Name)
+		// A page's lists share one address, while the site's data may have the same fields at several.
+		names := strings.Join(o.fieldNames(), ", ")
+		if o.source == recipe.API {
+			names = path.Base(o.place) + ": " + names
 		}
-		detail := plain(o.query) + "  " + plain(strings.Join(names, ", "))
-		return spread(
-			look.accent.Render(pad(sourceWords[o.source], 15))+emphasise(plain(o.place), isChosen)+look.muted.Render(detail),
-			aside,
-			width-2,
-		)
+		return spread(look.accent.Render(pad(o.kindWords(), kinds))+emphasise(plain(names), isChosen), aside, width-2)
 	})...)
 	o := s.shown[s.at]
-	reasons := o.reasons(width)
+	reasons := append([]string{look.muted.Render(plain("From " + o.place + o.query))}, o.reasons(width)...)
 	lines = slices.Concat(lines, []string{""}, reasons[:min(len(reasons), max(height/4, 2))], []string{""})
-	var all []column
-	for _, field := range o.fields {
-		all = append(all, column{field.Name, field.Name})
-	}
-	return append(lines, table(all, s.matchesFirst(o.records), width, height-len(lines))...)
+	return append(lines, table(columnsNamed(o.fieldNames()), s.matchesFirst(o.records), width, height-len(lines))...)
 }
 
 func (o *offer) reasons(width int) []string {
@@ -180,13 +182,15 @@ func (o *offer) reasons(width int) []string {
 		lines = append(lines, bullet(look.warn, "!", doubt, width)...)
 	}
 	for _, param := range o.lacks {
-		lines = append(lines, bullet(look.warn, "!", "Does not carry the parameter "+param, width)...)
+		lines = append(lines, bullet(look.warn, "!", "Does not change with --"+param, width)...)
 	}
 	if !o.candidate.Shown && len(o.fields) > 0 && len(o.records) > 0 {
 		lines = append(lines, bullet(look.warn, "!", "The page does not seem to show these records", width)...)
 	}
-	for _, reason := range o.candidate.Reasons {
-		lines = append(lines, bullet(look.good, "✓", capital(reason), width)...)
+	for _, param := range o.candidate.Action.Params {
+		if !slices.Contains(o.lacks, param.Name) {
+			lines = append(lines, bullet(look.good, "✓", "Takes the value of --"+param.Name, width)...)
+		}
 	}
 	return lines
 }
@@ -218,9 +222,9 @@ func (s *sourceScreen) help() []hint {
 	case s.app.draft().Write && len(s.shown) == 0:
 		return []hint{{"esc", "back"}}
 	case s.app.draft().Write:
-		return []hint{{"enter", "use it"}, {"tab", "raw"}, {"esc", "back"}}
+		return []hint{{"enter", "use it"}, {"tab", "the request"}, {"esc", "back"}}
 	case len(s.shown) == 0:
 		return []hint{{"enter", "give examples"}, {"esc", "back"}}
 	}
-	return []hint{{"enter", "choose"}, {"↑↓", "move"}, {"tab", "raw"}, {"ctrl+e", "examples"}, {"esc", "back"}}
+	return []hint{{"enter", "choose"}, {"↑↓", "move"}, {"tab", "the request"}, {"ctrl+e", "type values"}, {"esc", "back"}}
 }

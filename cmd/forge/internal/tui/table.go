@@ -9,58 +9,71 @@ import (
 )
 
 const (
-	narrowestColumn = 16
+	narrowestColumn = 14
 	widestColumn    = 60
+	// measuredRows is how many records decide a column's width.
+	measuredRows = 50
+	columnGap    = "  "
 )
 
 // column shows the member key of each record under a title.
 type column struct{ title, key string }
 
-// table shows as many columns and records as fit, and counts the columns that do not.
-func table(all []column, records []*jsonv.Value, width, height int) []string {
-	if len(all) == 0 || height < 2 {
-		return nil
+func columnsNamed(names []string) (all []column) {
+	for _, name := range names {
+		all = append(all, column{name, name})
 	}
-	if len(records) == 1 && height > 2 {
-		return card(all, records[0], width, height)
-	}
-	rows := make([][]string, 1+min(len(records), height-1))
-	var widths []int
-	for _, c := range all {
-		rows[0] = append(rows[0], plain(c.title))
-		most := widthOf(plain(c.title))
-		for i := range rows[1:] {
-			cell := plain(records[i].Get(c.key).Plain())
-			rows[i+1], most = append(rows[i+1], cell), max(most, widthOf(cell))
-		}
-		widths = append(widths, min(most, widestColumn))
-	}
-	widths = fitColumns(widths, width)
+	return all
+}
 
-	lines := make([]string, len(rows))
-	for i, row := range rows {
-		cells := make([]string, len(widths))
-		for k, w := range widths {
-			cells[k] = pad(row[k], w)
+func cellText(v *jsonv.Value) string {
+	if v.IsBlank() {
+		return "–"
+	} else if v.Kind != jsonv.Array {
+		return plain(v.Plain())
+	}
+	members := make([]string, len(v.Items))
+	for i, member := range v.Items {
+		members[i] = member.Plain()
+	}
+	return plain(strings.Join(members, ", "))
+}
+
+// grid is the columns of a table that fit side by side.
+type grid struct {
+	all []column
+	// widths are those of the columns from first on.
+	first  int
+	widths []int
+}
+
+// newGrid leaves out as few of the first columns as it must to have the one at inSight.
+func newGrid(all []column, records []*jsonv.Value, width, inSight int) grid {
+	var wanted []int
+	for _, c := range all {
+		most := widthOf(plain(c.title))
+		for _, record := range records[:min(len(records), measuredRows)] {
+			most = max(most, widthOf(cellText(record.Get(c.key))))
 		}
-		lines[i] = strings.Join(cells, "  ")
+		wanted = append(wanted, min(most, widestColumn))
 	}
-	if lines[0] = look.accent.Render(lines[0]); len(widths) < len(all) {
-		lines[0] += look.muted.Render(fmt.Sprintf("  +%d", len(all)-len(widths)))
+	for first := 0; ; first++ {
+		if widths := fitColumns(slices.Clone(wanted[first:]), width, first > 0); inSight < first+len(widths) {
+			return grid{all, first, widths}
+		}
 	}
-	return lines
 }
 
 // fitColumns leaves out the last columns until the rest can be read, and then narrows the widest.
-func fitColumns(widths []int, room int) []int {
+func fitColumns(widths []int, room int, hasHidden bool) []int {
 	total := func(limit int) int {
-		sum := -2
+		sum := -len(columnGap)
 		for _, w := range widths {
-			sum += min(w, limit) + 2
+			sum += min(w, limit) + len(columnGap)
 		}
 		return sum
 	}
-	if total(narrowestColumn) > room {
+	if hasHidden || total(narrowestColumn) > room {
 		room -= len("  +99")
 	}
 	for len(widths) > 1 && total(narrowestColumn) > room {
@@ -72,18 +85,61 @@ func fitColumns(widths []int, room int) []int {
 	return widths
 }
 
-// card shows a single record with a field on each line.
-func card(all []column, record *jsonv.Value, width, height int) []string {
+// line marks the cell of the column at cursor, which may be -1.
+func (g grid) line(text func(column) string, cursor int) string {
+	cells := make([]string, len(g.widths))
+	for k, width := range g.widths {
+		cell := text(g.all[g.first+k])
+		if strings.HasPrefix(cell, "http") {
+			cell = cutLeft(cell, width)
+		}
+		if cells[k] = pad(cell, width); g.first+k == cursor {
+			cells[k] = look.cursor.Render(cells[k])
+		}
+	}
+	return strings.Join(cells, columnGap)
+}
+
+// titles also counts the columns that are out of sight.
+func (g grid) titles() string {
+	line := look.accent.Render(g.line(func(c column) string { return plain(c.title) }, -1))
+	if hidden := len(g.all) - len(g.widths); hidden > 0 {
+		line += look.muted.Render(fmt.Sprintf("  +%d", hidden))
+	}
+	return line
+}
+
+func (g grid) row(record *jsonv.Value, cursor int) string {
+	return g.line(func(c column) string { return cellText(record.Get(c.key)) }, cursor)
+}
+
+// cardLine shows one field of a record that stands alone.
+func cardLine(all []column, at int, record *jsonv.Value, width int) string {
 	titles := 0
 	for _, c := range all {
 		titles = min(max(titles, widthOf(plain(c.title))), width/3)
 	}
-	var lines []string
-	for i, c := range all {
-		if i == height-1 && len(all) > height {
-			return append(lines, look.muted.Render("+"+count(len(all)-i, "more field")))
+	return cut(look.accent.Render(pad(plain(all[at].title), titles))+columnGap+cellText(record.Get(all[at].key)), width)
+}
+
+// table shows as much of some records as fits, with no cursor. A single record has a field on each line.
+func table(all []column, records []*jsonv.Value, width, height int) (lines []string) {
+	if len(all) == 0 || height < 2 {
+		return nil
+	}
+	if len(records) == 1 {
+		for at := range all[:min(len(all), height)] {
+			lines = append(lines, cardLine(all, at, records[0], width))
 		}
-		lines = append(lines, look.accent.Render(pad(plain(c.title), titles))+"  "+cut(plain(record.Get(c.key).Plain()), width-titles-2))
+		if len(all) > height {
+			lines[height-1] = look.muted.Render("+" + count(len(all)-height+1, "more field"))
+		}
+		return lines
+	}
+	g := newGrid(all, records, width, 0)
+	lines = []string{g.titles()}
+	for _, record := range records[:min(len(records), height-1)] {
+		lines = append(lines, g.row(record, -1))
 	}
 	return lines
 }

@@ -121,13 +121,8 @@ func (s *verifyScreen) testAndLint() {
 
 func (s *verifyScreen) judge(verdict skilldir.Verdict) {
 	s.verdict = verdict
-	s.tests, s.lint = check{
-		checkPassed,
-		fmt.Sprintf("all %d pass, without the site", verdict.Tests.Passed),
-	}, check{
-		checkPassed,
-		"no findings",
-	}
+	s.tests = check{checkPassed, fmt.Sprintf("all %d pass, without the site", verdict.Tests.Passed)}
+	s.lint = check{checkPassed, "no findings"}
 	if verdict.Tests.Failed > 0 {
 		s.tests = check{checkFailed, fmt.Sprintf("%d of %d fail", verdict.Tests.Failed, verdict.Tests.Failed+verdict.Tests.Passed)}
 	}
@@ -221,12 +216,8 @@ func (s *verifyScreen) view(width, height int) []string {
 		lines = append(lines, hang("  ", findingLines(f, width-2))...)
 	}
 	if len(s.records) > 0 && height-len(lines) > 4 {
-		var all []column
-		for _, name := range s.records[0].Keys {
-			all = append(all, column{name, name})
-		}
 		lines = append(lines, "", divider("From the live run", width))
-		lines = append(lines, table(all, s.records, width, height-len(lines))...)
+		lines = append(lines, table(columnsNamed(s.records[0].Keys), s.records, width, height-len(lines))...)
 	}
 	return s.pager.view(lines, height)
 }

@@ -19,11 +19,11 @@ import (
 	"skillforge/forge/browser"
 	"skillforge/forge/install"
 	"skillforge/forge/lab"
+	"skillforge/forge/point"
 	"skillforge/forge/propose"
 	"skillforge/forge/prove"
 	"skillforge/forge/recipe"
 	"skillforge/forge/skilldir"
-	"skillforge/forge/witness"
 	"skillforge/har"
 	"skillforge/internal/jsonv"
 	"skillforge/internal/step"
@@ -143,15 +143,21 @@ func (s scene) record(logsIn bool) *recordScreen {
 	return r
 }
 
-func (s scene) point() {
-	var texts []witness.Text
-	for _, text := range []string{"Home", "3 results", "Storm Lantern", "14", "In stock", "北斗 Lantern", "104", "Sold out"} {
-		texts = append(texts, witness.Text{Value: text + s.taint})
+func (s scene) point() *pointScreen {
+	page := "<a href=/>Home</a><h1>3 results</h1><ul>"
+	for i, name := range []string{"Storm Lantern", "北斗 Lantern", "Côte Lantern"} {
+		page += fmt.Sprintf("<li><h2><a href=/p/%d>%s</a></h2><span>%d</span> by <i>seller%[1]d@shop.example</i>", i, name+s.taint, 14+90*i)
+		page += strings.Repeat("<a class=tag href=/t>brass</a>", i)
 	}
-	s.draft().Fields = []lab.Example{{Name: "name", Value: texts[2].Value}, {Name: "price", Value: texts[3].Value}}
-	p := &pointScreen{app: s.app, offers: []*offer{s.offer("api", "/api/search", "Storm Lantern", "北斗 Lantern")}}
-	p.picker = newPicker(texts, startOfList(texts, p.offers)+2, p.toggle)
+	best := s.offer("api", "/api/search", "Storm Lantern", "北斗 Lantern", "Côte Lantern")
+	values := point.Values(har.Page{URL: s.draft().URL, DOM: page}, best.records)
+	nameAfter(best.records, values)
+	p := &pointScreen{app: s.app, offers: []*offer{best}}
+	p.picker = newPicker(values, startOf(values, ""), p.toggle)
+	p.picks = picksOf([]lab.Example{{Name: "name", Value: best.records[0].Items[0].Text}, {Name: "price", Value: "14", Type: "number"}}, values)
+	p.read = readAmong(values, p.picks, best.records)
 	s.put(p)
+	return p
 }
 
 func (s scene) rows() *rowsScreen {
@@ -186,9 +192,21 @@ var scenes = map[string]func(s scene){
 		s.put(&planScreen{app: s.app, installed: []install.InstalledSkill{{Name: "shop-orders", Path: ".claude/skills/shop-orders", Description: "Lists orders." + s.taint}}})
 	},
 	"point":      func(s scene) { s.point() },
-	"point-part": func(s scene) { s.point(); s.keys("down", "tab") },
+	"point-part": func(s scene) { s.point(); s.keys("tab") },
 	"rows":       func(s scene) { s.rows(); s.keys("down", "right") },
 	"rows-type":  func(s scene) { s.rows(); s.keys("right", "t") },
+	"rows-single": func(s scene) {
+		r := s.rows()
+		r.proof.Action.Single, r.proof.Items = true, r.proof.Items[:1]
+		s.keys("down")
+	},
+	"filters": func(s scene) {
+		yesOrNo := []recipe.Choice{{Label: "no"}, {Value: "1", Label: "yes" + s.taint}}
+		s.rows().filters = []propose.Filter{
+			{Label: "In stock", Flag: "in-stock", Choices: yesOrNo}, {Label: "On sale" + s.taint, Flag: "on-sale", Value: "1", Choices: yesOrNo},
+		}
+		s.keys("f", " ")
+	},
 	"rows-question": func(s scene) {
 		r := s.rows()
 		values := []*jsonv.Value{jsonv.Str("104" + s.taint), jsonv.Str("120")}
@@ -199,7 +217,7 @@ var scenes = map[string]func(s scene){
 	"record-type":   func(s scene) { s.record(false); s.keys("1", "enter") },
 	"record-select": func(s scene) { s.record(false); s.keys("mak", "enter") },
 	"record-text":   func(s scene) { s.record(false); s.keys("tab") },
-	"record-login":  func(s scene) { s.record(true); s.keys("3", "enter", "hunter2") },
+	"record-login":  func(s scene) { s.record(true); s.keys("passw", "enter", "hunter2") },
 	"record-window": func(s scene) { s.hasWindow = true; s.record(false) },
 	"record-closed": func(s scene) { s.hasWindow = true; s.record(false).state = browserClosed },
 	"params":        func(s scene) { s.draft().URL += "?sort=price"; askParams(s.app) },

@@ -152,11 +152,16 @@ func (p *pager) view(lines []string, height int) []string {
 	return append(slices.Clone(lines[p.top:p.top+height]), look.accent.Render(place))
 }
 
-// renamer edits a name in place, in a list.
+// renamer edits a name in place. The old one is selected at first, so that typing replaces it.
 type renamer struct {
 	*input
-	check func(string) error
-	apply func(string)
+	isSelected bool
+	check      func(string) error
+	apply      func(string)
+}
+
+func newRenamer(name string, check func(string) error, apply func(string)) *renamer {
+	return &renamer{newInput(name), true, check, apply}
 }
 
 // key reports whether the renaming is over.
@@ -165,8 +170,19 @@ func (r *renamer) key(key tea.KeyMsg) bool {
 		r.apply(r.text())
 		return true
 	}
+	if r.isSelected && key.Type == tea.KeyRunes {
+		r.set("")
+	}
+	r.isSelected = false
 	r.input.key(key)
 	return key.Type == tea.KeyEsc
+}
+
+func (r *renamer) view(width int) string {
+	if r.isSelected {
+		return look.cursor.Render(cut(plain(r.Value()), width))
+	}
+	return r.input.view("", width, true)
 }
 
 // fault says what is wrong with the name so far.

@@ -1,0 +1,72 @@
+package tui
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"skillforge/forge/propose"
+)
+
+// filtersScreen makes flags of the page's checkboxes and drop-down lists.
+type filtersScreen struct {
+	app *app
+	*proved
+	// chosen is the draft's optional flags as they will be.
+	chosen map[string]string
+	list
+}
+
+func newFilters(a *app, p *proved) *filtersScreen {
+	s := &filtersScreen{app: a, proved: p, chosen: map[string]string{}}
+	maps.Copy(s.chosen, a.draft().Optional)
+	return s
+}
+
+func (s *filtersScreen) stage() stage { return stageFields }
+
+func (s *filtersScreen) isOn(f propose.Filter) bool {
+	_, isOn := s.chosen[f.Flag]
+	return isOn
+}
+
+func (s *filtersScreen) key(key tea.KeyMsg) {
+	switch a, f, name := s.app, s.filters[s.at], key.String(); {
+	case s.move(key, len(s.filters)):
+	case name == " " && s.isOn(f):
+		delete(s.chosen, f.Flag)
+	case name == " ":
+		s.chosen[f.Flag] = ""
+	case name == "esc", name == "enter" && maps.Equal(s.chosen, a.draft().Optional):
+		a.back()
+	case name == "enter":
+		a.draft().Optional = maps.Clone(s.chosen)
+		proveOrElse(a, s.offer, s.tried, func(reason string) { a.fail(errors.New(reason)) })
+	}
+}
+
+func (s *filtersScreen) view(width, height int) []string {
+	const names = 20
+	lines := slices.Concat(
+		[]string{heading("Which of the page's filters should be flags?", "", width)},
+		paragraph(look.muted, "forge tries each on the site. An agent may then give it, or leave it out.", width), []string{""})
+	return append(lines, s.list.view(len(s.filters), height-len(lines), func(i int, isChosen bool) string {
+		f := s.filters[i]
+		about := f.State()
+		if s.isOn(f) {
+			var labels []string
+			for _, choice := range f.Choices {
+				labels = append(labels, choice.Label)
+			}
+			about = strings.Join(labels, ", ")
+		}
+		return checkbox(s.isOn(f)) + pad(emphasise("--"+plain(f.Flag), isChosen), names) + " " + look.muted.Render(plain(about))
+	})...)
+}
+
+func (s *filtersScreen) help() []hint {
+	return []hint{{"enter", "done"}, {"space", "choose"}, {"↑↓", "move"}, {"esc", "back"}}
+}
