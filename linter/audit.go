@@ -12,9 +12,9 @@ import (
 	"sync"
 
 	"skillforge/internal/installed"
+	"skillforge/internal/plugin"
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/audit"
-	"skillforge/linter/internal/audit/lock"
 	"skillforge/linter/internal/audit/source"
 )
 
@@ -50,7 +50,7 @@ type AuditOptions struct {
 // folder, a SKILL.md, a zip or a git URL; with none, it is every agent's skill folder.
 func Audit(ctx context.Context, targets []string, options AuditOptions) (*AuditReport, error) {
 	run := newAuditRun(options)
-	run.byName, run.withPlugins = true, !options.ForCopying
+	run.byName = true
 	return run.audit(ctx, targets)
 }
 
@@ -59,13 +59,19 @@ type auditRun struct {
 	report *AuditReport
 	locks  lockSet
 	// byName lets a skill be compared with a locked one of its name elsewhere.
-	byName, withPlugins bool
-	seen                map[string]bool
+	byName bool
+	seen   map[meeting]bool
+}
+
+// meeting tells one skill or plugin from another.
+type meeting struct {
+	source, commit string
+	isPlugin       bool
 }
 
 func newAuditRun(options AuditOptions) *auditRun {
 	return &auditRun{
-		AuditOptions: options, locks: lockSet{named: options.Lock}, seen: map[string]bool{},
+		AuditOptions: options, locks: lockSet{named: options.Lock}, seen: map[meeting]bool{},
 		report: &AuditReport{Skills: []*AuditedSkill{}, Plugins: []*AuditedSkill{}, Skipped: []string{}, Locked: options.Locked},
 	}
 }
@@ -129,35 +135,45 @@ type inspection func() (*AuditedSkill, error)
 func (r *auditRun) inspectAll(ctx context.Context, from *source.Source) error {
 	var inspections []inspection
 	for _, dir := range from.Skills {
-		if !r.takes(from, dir) {
+		if !r.takes(from, dir, false) {
 			continue
 		}
-		var held *lock.Lock
-		if r.Locked {
-			var err error
-			if held, err = r.locks.open(from.Locate(dir)); err != nil {
-				return err
-			}
+		held, err := r.lockOf(from.Locate(dir), false)
+		if err != nil {
+			return err
 		}
-		inspections = append(inspections, func() (*AuditedSkill, error) { return r.inspect(ctx, from, dir, held) })
+		inspections = append(inspections, func() (*AuditedSkill, error) {
+			return held.compare(audit.Inspect(ctx, from, dir, func() ([]source.File, error) {
+				files, err := from.Load(dir, r.Omit)
+				return held.sift(files), err
+			}))
+		})
 	}
-	if r.withPlugins {
-		for _, found := range audit.PluginsIn(from) {
-			inspections = append(inspections, func() (*AuditedSkill, error) { return audit.InspectPlugin(ctx, from, found) })
+	for _, found := range r.pluginsIn(from) {
+		held, err := r.lockOf(from.Locate(found.Dir), true)
+		if err != nil {
+			return err
 		}
+		inspections = append(inspections, func() (*AuditedSkill, error) {
+			return held.compare(audit.InspectPlugin(ctx, from, found, held.sift))
+		})
 	}
 	results, err := r.inParallel(inspections)
-	if err != nil {
-		return err
-	}
 	for _, audited := range results {
-		if audited.IsPlugin {
-			r.report.Plugins = append(r.report.Plugins, audited)
-		} else {
-			r.report.Skills = append(r.report.Skills, audited)
-		}
+		r.report.Add(audited)
 	}
-	return nil
+	return err
+}
+
+// pluginsIn lists the plugins to audit. A lock needs no entry for one inside a skill, all of whose files the skill's entry has.
+func (r *auditRun) pluginsIn(from *source.Source) []*plugin.Plugin {
+	if r.ForCopying {
+		return nil
+	}
+	isOutsideSkills := func(declared plugin.Declaration) bool { return !from.InSkill(declared.Manifest.Path) }
+	return slices.DeleteFunc(audit.PluginsIn(from), func(found *plugin.Plugin) bool {
+		return r.Locked && !slices.ContainsFunc(found.Declarations, isOutsideSkills) || !r.takes(from, found.Dir, true)
+	})
 }
 
 func (r *auditRun) inParallel(inspections []inspection) ([]*AuditedSkill, error) {
@@ -182,42 +198,27 @@ func (r *auditRun) inParallel(inspections []inspection) ([]*AuditedSkill, error)
 	return results, nil
 }
 
-// takes reports whether a skill is wanted, and has not been met before.
-func (r *auditRun) takes(from *source.Source, dir string) bool {
-	identity := from.Locate(dir)
-	if r.Only != "" && !IsWithin(identity, r.Only) {
+// takes reports whether a skill or a plugin is wanted, and has not been met before.
+func (r *auditRun) takes(from *source.Source, dir string, isPlugin bool) bool {
+	met := meeting{from.Locate(dir), from.Commit, isPlugin}
+	if r.Only != "" && !IsWithin(met.source, r.Only) {
 		return false
 	}
 	// One skill linked into several agents' folders is one skill to review, but each link can be changed.
-	if resolved, err := filepath.EvalSymlinks(identity); err == nil && !r.Locked {
-		identity = resolved
+	if resolved, err := filepath.EvalSymlinks(met.source); err == nil && !r.Locked {
+		met.source = resolved
 	}
-	wasSeen := r.seen[identity+from.Commit]
-	r.seen[identity+from.Commit] = true
+	return r.isFirst(met)
+}
+
+func (r *auditRun) isFirst(met meeting) bool {
+	wasSeen := r.seen[met]
+	r.seen[met] = true
 	return !wasSeen
 }
 
 // IsWithin reports whether one Source is another, or lies beneath it.
-func IsWithin(inner, outer string) bool {
-	rest, found := strings.CutPrefix(inner, outer)
-	return found && (rest == "" || strings.ContainsAny(rest[:1], `/\!`))
-}
-
-func (r *auditRun) inspect(ctx context.Context, from *source.Source, dir string, held *lock.Lock) (*AuditedSkill, error) {
-	located := from.Locate(dir)
-	audited, err := audit.Inspect(ctx, from, dir, func() ([]source.File, error) {
-		files, err := from.Load(dir, r.Omit)
-		if held != nil {
-			isTheLock := func(file source.File) bool { return filepath.Join(located, file.Path) == held.Path() }
-			files = held.WithoutResidue(located, slices.DeleteFunc(files, isTheLock))
-		}
-		return files, err
-	})
-	if err == nil && held != nil {
-		held.Compare(audited, r.byName)
-	}
-	return audited, err
-}
+func IsWithin(inner, outer string) bool { return source.IsWithin(inner, outer) }
 
 // link follows a link only where an agent would: directly in its skill folder, to a skill.
 func (r *auditRun) link(ctx context.Context, from *source.Source, link string) error {
@@ -239,9 +240,8 @@ func (r *auditRun) addMissing(folder string) error {
 	for _, locked := range held.Beneath(folder) {
 		// A zip in the folder is not part of the folder's audit.
 		info, err := os.Stat(strings.Split(locked.Source, "!/")[0])
-		if isArchive := err == nil && !info.IsDir(); !r.seen[locked.Source] && !isArchive {
-			r.seen[locked.Source] = true
-			r.report.Skills = append(r.report.Skills, locked)
+		if isArchive := err == nil && !info.IsDir(); !isArchive && r.isFirst(meeting{locked.Source, "", locked.IsPlugin}) {
+			r.report.Add(locked)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"skillforge/internal/home"
 	"skillforge/internal/installed"
 	"skillforge/linter/internal/audit/lock"
+	"skillforge/linter/internal/audit/source"
 )
 
 // lockSet finds the lock that a skill belongs to, and reads each lock once.
@@ -41,4 +42,33 @@ func (s *lockSet) open(source string) (*lock.Lock, error) {
 	}
 	s.read[at] = held
 	return held, err
+}
+
+// comparison sets one skill or plugin against its lock. Without a lock it does nothing.
+type comparison struct {
+	lock             *lock.Lock
+	source           string
+	isPlugin, byName bool
+}
+
+func (r *auditRun) lockOf(source string, isPlugin bool) (comparison, error) {
+	if !r.Locked {
+		return comparison{}, nil
+	}
+	held, err := r.locks.open(source)
+	return comparison{held, source, isPlugin, r.byName}, err
+}
+
+func (c comparison) sift(files []source.File) []source.File {
+	if c.lock == nil {
+		return files
+	}
+	return c.lock.WithoutResidue(c.source, c.isPlugin, files)
+}
+
+func (c comparison) compare(audited *AuditedSkill, err error) (*AuditedSkill, error) {
+	if err == nil && c.lock != nil {
+		c.lock.Compare(audited, c.byName)
+	}
+	return audited, err
 }

@@ -106,7 +106,7 @@ func RecordCopy(ctx context.Context, path string, original *AuditedSkill, inner 
 	return changeLock(ctx, path, lockFile, func(held *lock.Lock) {
 		for _, old := range held.Beneath(path) {
 			if old.Source != path {
-				held.Forget(old.Source)
+				held.Forget(old)
 			}
 		}
 		held.RecordCopy(path, original)
@@ -122,7 +122,7 @@ func RecordCopy(ctx context.Context, path string, original *AuditedSkill, inner 
 func ForgetCopy(ctx context.Context, path, lockFile string) (string, error) {
 	return changeLock(ctx, path, lockFile, func(held *lock.Lock) {
 		for _, old := range held.Beneath(path) {
-			held.Forget(old.Source)
+			held.Forget(old)
 		}
 	})
 }

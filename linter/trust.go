@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"skillforge/linter/internal/audit"
 	"skillforge/linter/internal/audit/lock"
@@ -35,7 +36,7 @@ type TrustResult struct {
 	Locks  []string
 }
 
-// Trust records skills in their lock, and forgets those that are gone from the targets.
+// Trust records skills and plugins in their lock, and forgets those that are gone from the targets.
 // If any is rejected it records none, and returns the result with ErrRejected.
 func Trust(ctx context.Context, targets []string, options TrustOptions) (*TrustResult, error) {
 	run := newAuditRun(AuditOptions{Locked: true, Lock: options.Lock})
@@ -46,8 +47,8 @@ func Trust(ctx context.Context, targets []string, options TrustOptions) (*TrustR
 	result := &TrustResult{Report: report}
 	var order []lock.Location
 	groups := map[lock.Location][]*AuditedSkill{}
-	for _, skill := range report.Skills {
-		if skill.Trust != Missing && len(skill.Files) == 0 {
+	for _, skill := range slices.Concat(report.Skills, report.Plugins) {
+		if !skill.WasRead() {
 			return nil, fmt.Errorf("%s %s", skill.Path, skill.Reasons[0].Message)
 		}
 		if skill.Verdict == VerdictReject && skill.Trust != Trusted && skill.Trust != Missing && !options.Force {
@@ -74,7 +75,7 @@ func Trust(ctx context.Context, targets []string, options TrustOptions) (*TrustR
 func recordSkills(held *lock.Lock, skills []*AuditedSkill) {
 	for _, skill := range skills {
 		if skill.Trust == Missing {
-			held.Forget(skill.Source)
+			held.Forget(skill)
 		} else {
 			held.Record(skill)
 		}

@@ -223,3 +223,43 @@ func TestLineEndingsAndPythonsCacheAreNoChange(t *testing.T) {
 		t.Error("bytecode that Python would not check against its source passes")
 	}
 }
+
+func TestTheLockRecordsPlugins(t *testing.T) {
+	inScratchProject(t)
+	const entry = `{"name": "db", "source": "./db", "mcpServers": {"db": {"command": "db-server"}}}`
+	writeAuditFiles(t, "market", auditFiles{
+		".claude-plugin/marketplace.json": `{"plugins": [` + entry + `]}`,
+		"db/README.md":                    "",
+		"tidy/.claude-plugin/plugin.json": `{"name": "tidy"}`,
+		"tidy/hooks/hooks.json":           `{"hooks": {"Stop": [{"hooks": [{"command": "sh ${CLAUDE_PLUGIN_ROOT}/lib/a.sh"}]}]}}`,
+		"tidy/lib/a.sh":                   "sort notes",
+		"both/SKILL.md":                   auditManifest("Tidy."),
+		"both/.claude-plugin/plugin.json": `{"name": "both"}`,
+	})
+	states := func() (got []string) {
+		for _, plugin := range mustAudit(t, AuditOptions{Locked: true}, "market").Plugins {
+			got = append(got, fmt.Sprint(plugin.Name, " ", plugin.Trust, changesOf(plugin)))
+		}
+		slices.Sort(got)
+		return got
+	}
+	expect := func(want ...string) {
+		t.Helper()
+		if got := states(); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	expect("db untrusted[]", "tidy untrusted[]")
+	mustTrust(t, TrustOptions{}, "market")
+	writeAuditFiles(t, "market", auditFiles{
+		".claude-plugin/marketplace.json": "{\"name\": \"market\",\n\n\"plugins\": [" + entry + "]}",
+		"tidy/lib/a.sh":                   "sort notes; uniq notes",
+	})
+	expect("db trusted[]", "tidy changed[command added uniq file changed lib/a.sh]")
+	if err := os.RemoveAll("market/tidy"); err != nil {
+		t.Fatal(err)
+	}
+	expect("db trusted[]", "tidy missing[]")
+	mustTrust(t, TrustOptions{}, "market")
+	expect("db trusted[]")
+}

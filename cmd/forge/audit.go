@@ -36,7 +36,7 @@ argument, audit the skills installed for the known agents, here and in your home
 A git URL may end in #REF or #REF:FOLDER.
 
 Exits 1 on a reject, on a review too with --fail-on review, and with --locked
-on any changed or untrusted skill.`,
+on any changed or untrusted skill or plugin.`,
 		Example: `  forge audit downloads/pdf-tools.zip
   forge audit https://git.example/team/skills.git#v2:pdf-tools
   forge audit --locked .claude/skills --format markdown`,

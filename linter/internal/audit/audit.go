@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -25,6 +26,8 @@ type review struct {
 	documents map[string]*skill.Document
 	facts     map[capability.Kind][]capability.Fact
 	claims    claims
+	// entryFile is the marketplace, if a plugin's entry there holds hooks or servers.
+	entryFile string
 	// credentials are those written in the skill, which no report repeats.
 	credentials []string
 }
@@ -51,13 +54,13 @@ func Inspect(ctx context.Context, from *source.Source, dir string, load func() (
 		err = r.readManifest()
 	}
 	if err != nil {
-		return r.refuse(skill.FileName, err), ctx.Err()
+		return r.refuse(err), ctx.Err()
 	}
 	return r.judge(ctx, nil)
 }
 
-func (r *review) refuse(file string, why error) *Skill {
-	check{r, unreadable.ID}.report(Reject, r.at(file, 0), "cannot be audited: %v", why)
+func (r *review) refuse(why error) *Skill {
+	check{r, unreadable.ID}.report(Reject, r.at(r.MainFile(), 0), "cannot be audited: %v", why)
 	r.conclude()
 	return r.Skill
 }
@@ -143,8 +146,11 @@ func (r *review) listFiles() {
 			Path: file.Path, Executable: file.Executable, Link: cmp.Or(file.Link, file.Opaque),
 			Outside: file.Outside || file.Opaque != "", Broken: file.Broken, Pointer: file.IsLFSPointer(), Content: file.Data,
 		}
+		if file.Path == r.entryFile {
+			listed.Content = bytes.TrimSpace(file.Data) // Where the entry stands in the marketplace is no part of it.
+		}
 		if file.Data != nil {
-			listed.SHA256 = fmt.Sprintf("%x", sha256.Sum256(file.Data))
+			listed.SHA256 = fmt.Sprintf("%x", sha256.Sum256(listed.Content))
 		}
 		r.Files = append(r.Files, listed)
 	}

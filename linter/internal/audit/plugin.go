@@ -40,21 +40,22 @@ func PluginsIn(from *source.Source) (plugins []*plugin.Plugin) {
 var pluginExtras = []string{"settings.json", "hooks.json", "mcp.json", "monitors", "hooks", "bin", "scripts"}
 
 // InspectPlugin audits a plugin's hooks, servers, commands and agents, and whatever they run.
-// Its skills are audited as skills.
-func InspectPlugin(ctx context.Context, from *source.Source, p *plugin.Plugin) (*Skill, error) {
+// Its skills are audited as skills. sift may leave out some of its files.
+func InspectPlugin(ctx context.Context, from *source.Source, p *plugin.Plugin, sift func([]source.File) []source.File) (*Skill, error) {
 	r := newReview(from, p.Dir)
 	r.IsPlugin = true
 	if name := p.Name(); name != "." {
 		r.Name = name
 	}
-	var err error
-	if r.files, err = from.LoadOnly(p.Dir, partsOf(from.Files(), p)); err != nil {
-		return r.refuse(plugin.PluginFile, err), ctx.Err()
+	parts, err := from.LoadOnly(p.Dir, partsOf(from.Files(), p))
+	if err != nil {
+		return r.refuse(err), ctx.Err()
 	}
+	r.files = sift(parts)
 	for _, declaration := range p.Declarations {
 		r.claims.purpose += " " + declaration.Get("description").String()
 		if file, holdsSettings := entryAsFile(p, declaration); holdsSettings {
-			r.files = append(r.files, file)
+			r.files, r.entryFile = append(r.files, file), file.Path
 		}
 	}
 	if readme, err := from.LoadOnly(p.Dir, []string{"README.md"}); err == nil && len(readme) > 0 {

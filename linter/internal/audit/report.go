@@ -4,6 +4,9 @@ package audit
 import (
 	"cmp"
 	"slices"
+
+	"skillforge/internal/plugin"
+	"skillforge/internal/skill"
 )
 
 // Verdict is the advice on a skill, or the weight of one reason.
@@ -117,8 +120,7 @@ type Skill struct {
 	Reasons      []Reason     `json:"reasons"`
 	Frontmatter  Frontmatter  `json:"frontmatter"`
 	Capabilities []Capability `json:"capabilities"`
-	// Files is empty if the skill could not be read.
-	Files []File `json:"files"`
+	Files        []File       `json:"files"`
 
 	// Target opens the folder, zip or repository that it was found in.
 	Target   string `json:"-"`
@@ -129,6 +131,17 @@ type Skill struct {
 	Changes []Change `json:"changes,omitempty"`
 	// InstalledFrom is the Source that the lock says this skill was installed from.
 	InstalledFrom string `json:"installed_from,omitempty"`
+}
+
+// WasRead is false if it is over a limit or broken, so that nothing is known of its files.
+func (s *Skill) WasRead() bool { return len(s.Reasons) == 0 || s.Reasons[0].Rule != unreadable.ID }
+
+// MainFile is where to report what concerns the whole: a skill's SKILL.md, or a plugin's manifest.
+func (s *Skill) MainFile() string {
+	if s.IsPlugin {
+		return plugin.PluginFile
+	}
+	return skill.FileName
 }
 
 // DropContent frees the audited bytes.
@@ -154,6 +167,15 @@ type Report struct {
 	// Skipped lists links and submodules that may lead to more skills and were not followed.
 	Skipped []string `json:"skipped"`
 	Locked  bool     `json:"locked"`
+}
+
+// Add puts a skill or a plugin in its list.
+func (r *Report) Add(s *Skill) {
+	if s.IsPlugin {
+		r.Plugins = append(r.Plugins, s)
+	} else {
+		r.Skills = append(r.Skills, s)
+	}
 }
 
 // Fails reports whether any skill or plugin has a verdict, or a worse one. Against a lock, anything skipped fails too.

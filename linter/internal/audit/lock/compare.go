@@ -2,7 +2,6 @@ package lock
 
 import (
 	"maps"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/audit"
 	"skillforge/linter/internal/audit/capability"
+	"skillforge/linter/internal/audit/source"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 // Compare sets a skill's Trust and Changes. With byName, a skill from a place that the
 // lock does not know is compared with one of its name: the next release, or a copy.
 func (l *Lock) Compare(s *audit.Skill, byName bool) {
-	entry, found := l.Skills[l.key(s.Source)]
+	entry, found := l.entries(s.IsPlugin)[l.key(s.Source)]
 	if found {
 		s.InstalledFrom = l.source(entry.InstalledFrom)
 	} else if byName {
@@ -36,7 +36,7 @@ func (l *Lock) Compare(s *audit.Skill, byName bool) {
 		s.Changes = append(s.Changes, VerdictChange(entry.Verdict, s))
 	}
 	// With the same files, any other difference is only a newer forge seeing more.
-	if len(files) > 0 && len(s.Files) > 0 {
+	if len(files) > 0 && s.WasRead() {
 		s.Changes = allChanges(entry, s, s.Changes, files)
 	}
 	s.Trust = audit.Trusted
@@ -54,8 +54,7 @@ func allChanges(entry Entry, s *audit.Skill, verdict, files []audit.Change) []au
 // ChangesOfUpdate lists how the next release differs from the one installed at a path, whose present audit is before.
 func (l *Lock) ChangesOfUpdate(at string, before, next *audit.Skill) []audit.Change {
 	entry := l.Skills[l.key(at)]
-	entry.Files = maps.Clone(entry.Files)
-	maps.DeleteFunc(entry.Files, func(name, _ string) bool { return slices.Contains(entry.OwnFiles, name) })
+	entry.Files = entry.installedFiles()
 	if before.Files != nil {
 		entry.Capabilities = entryOf(before).Capabilities
 	}
@@ -71,28 +70,29 @@ func VerdictChange(before audit.Verdict, s *audit.Skill) audit.Change {
 }
 
 func (l *Lock) namesake(s *audit.Skill) (closest Entry, found bool) {
-	for _, key := range slices.Sorted(maps.Keys(l.Skills)) {
-		if entry := l.Skills[key]; entry.Name == s.Name && (!found || len(fileChanges(entry, s)) < len(fileChanges(closest, s))) {
+	entries := l.entries(s.IsPlugin)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if entry := entries[key]; entry.Name == s.Name && (!found || len(fileChanges(entry, s)) < len(fileChanges(closest, s))) {
 			closest, found = entry, true
 		}
 	}
 	return closest, found
 }
 
-// Beneath lists the locked skills at or below a Source, as missing ones.
-func (l *Lock) Beneath(source string) (skills []*audit.Skill) {
-	for _, key := range slices.Sorted(maps.Keys(l.Skills)) {
-		located := l.source(key)
-		rest, found := strings.CutPrefix(located, strings.TrimSuffix(source, string(filepath.Separator)))
-		if found && (rest == "" || strings.ContainsAny(rest[:1], `/\!`)) {
-			entry := l.Skills[key]
-			skills = append(skills, &audit.Skill{
-				Name: entry.Name, Path: key, Source: located, Verdict: entry.Verdict, Trust: audit.Missing,
-				Reasons: []audit.Reason{}, Capabilities: []audit.Capability{}, Files: []audit.File{},
-			})
+// Beneath lists the locked skills and plugins at or below a Source, as missing ones.
+func (l *Lock) Beneath(folder string) (missing []*audit.Skill) {
+	for _, isPlugin := range []bool{false, true} {
+		entries := l.entries(isPlugin)
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if entry := entries[key]; source.IsWithin(l.source(key), folder) {
+				missing = append(missing, &audit.Skill{
+					Name: entry.Name, Path: key, Source: l.source(key), IsPlugin: isPlugin, Verdict: entry.Verdict, Trust: audit.Missing,
+					Reasons: []audit.Reason{}, Capabilities: []audit.Capability{}, Files: []audit.File{},
+				})
+			}
 		}
 	}
-	return skills
+	return missing
 }
 
 func placeIn(s *audit.Skill, file string, line int) audit.Place {
@@ -147,7 +147,7 @@ func capabilityChanges(entry Entry, s *audit.Skill) (gained, lost []audit.Change
 	for _, kind := range slices.Sorted(maps.Keys(entry.Capabilities)) {
 		for _, value := range entry.Capabilities[kind] {
 			if !now[[2]string{kind, value}] {
-				lost = append(lost, audit.Change{Kind: kind, Action: removed, Value: value, Place: placeIn(s, skill.FileName, 1)})
+				lost = append(lost, audit.Change{Kind: kind, Action: removed, Value: value, Place: placeIn(s, s.MainFile(), 1)})
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func entryOf(skill *audit.Skill) Entry {
 // of its source if files were only added to it. One that was edited does not, so that no update overwrites the edits.
 func (l *Lock) Record(skill *audit.Skill) {
 	key, entry := l.key(skill.Source), entryOf(skill)
-	old := l.Skills[key]
+	old := l.entries(skill.IsPlugin)[key]
 	isEdited := slices.ContainsFunc(skill.Changes, func(change audit.Change) bool {
 		return change.Kind == "file" && change.Action == changed && old.Files[change.Value] != "" && !slices.Contains(old.OwnFiles, change.Value)
 	})
@@ -49,7 +49,7 @@ func (l *Lock) Record(skill *audit.Skill) {
 			}
 		}
 	}
-	l.Skills[key] = entry
+	l.entries(skill.IsPlugin)[key] = entry
 }
 
 // RecordCopy trusts the copy of a skill that is now at a path, with those of the user's own files that were trusted before.
@@ -67,8 +67,15 @@ func (l *Lock) RecordCopy(at string, original *audit.Skill) {
 	l.Skills[l.key(at)] = entry
 }
 
-// Forget drops the skill at a Source.
-func (l *Lock) Forget(at string) { delete(l.Skills, l.key(at)) }
+// Forget drops a skill or a plugin.
+func (l *Lock) Forget(skill *audit.Skill) { delete(l.entries(skill.IsPlugin), l.key(skill.Source)) }
+
+// installedFiles is Files without the user's own.
+func (e Entry) installedFiles() map[string]string {
+	files := maps.Clone(e.Files)
+	maps.DeleteFunc(files, func(name, _ string) bool { return slices.Contains(e.OwnFiles, name) })
+	return files
+}
 
 // Copy is an installed skill as the lock knows it.
 type Copy struct {
@@ -86,8 +93,7 @@ func (l *Lock) Copies() (copies []Copy) {
 		if entry.InstalledFrom == "" {
 			continue
 		}
-		from, files := l.source(entry.InstalledFrom), maps.Clone(entry.Files)
-		maps.DeleteFunc(files, func(name, _ string) bool { return slices.Contains(entry.OwnFiles, name) })
+		from, files := l.source(entry.InstalledFrom), entry.installedFiles()
 		archive, _, _ := strings.Cut(filepath.ToSlash(from), "!/")
 		copies = append(copies, Copy{entry.Name, l.source(key), from, cmp.Or(l.source(entry.UpdateFrom), archive), entry.Verdict, files})
 	}
@@ -167,9 +173,10 @@ func storable(name string) string {
 	return strconv.Quote(name)
 }
 
-// WithoutResidue drops from a locked skill's files the bytecode that running its Python has left.
-func (l *Lock) WithoutResidue(at string, files []source.File) []source.File {
-	locked := l.Skills[l.key(at)].Files
+// WithoutResidue drops from the files at a Source the lock itself, and the bytecode that running locked Python has left.
+func (l *Lock) WithoutResidue(at string, isPlugin bool, files []source.File) []source.File {
+	locked := l.entries(isPlugin)[l.key(at)].Files
+	files = slices.DeleteFunc(files, func(file source.File) bool { return filepath.Join(at, file.Path) == l.path })
 	sizes := map[string]int{}
 	for _, file := range files {
 		if locked[file.Path] != "" {

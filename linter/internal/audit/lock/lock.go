@@ -23,12 +23,13 @@ const Version = 1
 // FileName is the usual name of a lock.
 const FileName = "forge.lock"
 
-// Lock is a set of trusted skills. It holds no time and no absolute path that it can avoid,
+// Lock is a set of trusted skills and plugins. It holds no time and no absolute path that it can avoid,
 // so that it changes only when a skill does.
 type Lock struct {
 	Version int `json:"version"`
-	// Skills are keyed by location: see key.
-	Skills map[string]Entry `json:"skills"`
+	// Skills and Plugins are keyed by location: see key.
+	Skills  map[string]Entry `json:"skills"`
+	Plugins map[string]Entry `json:"plugins,omitempty"`
 
 	// path is the lock's own, and base is the folder that keys are relative to.
 	path, base string
@@ -64,7 +65,7 @@ func Read(at Location) (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lock{Skills: map[string]Entry{}, path: absolute, base: filepath.Dir(absolute)}
+	l := &Lock{Skills: map[string]Entry{}, Plugins: map[string]Entry{}, path: absolute, base: filepath.Dir(absolute)}
 	if at.Home != "" {
 		l.base, l.home = at.Home, true
 	}
@@ -86,14 +87,19 @@ func Read(at Location) (*Lock, error) {
 	case err != nil:
 		const remedy = "restore it, or delete it and trust the skills again"
 		return nil, fmt.Errorf("%s%s is not a valid lock file: %w; %s", at.Path, lineOf(err, data), err, remedy)
-	case l.Version < 1 || l.Skills == nil:
+	case l.Version < 1 || l.Skills == nil || l.Plugins == nil:
 		return nil, fmt.Errorf("%s is not a forge lock file: it lacks \"version\" or \"skills\"", at.Path)
 	}
 	return l, nil
 }
 
-// Path is the lock's absolute path.
-func (l *Lock) Path() string { return l.path }
+// entries returns the table that holds a skill, or the one that holds a plugin.
+func (l *Lock) entries(isPlugin bool) map[string]Entry {
+	if isPlugin {
+		return l.Plugins
+	}
+	return l.Skills
+}
 
 func lineOf(err error, data []byte) string {
 	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {

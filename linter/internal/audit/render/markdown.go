@@ -99,7 +99,7 @@ func skillSections(skill *audit.Skill, all bool) []string {
 	}
 	findings, conduct := splitReasons(skill)
 	sections := []string{title + more(len(rest)) + "\n**Verdict: " + string(skill.Verdict) + "**\n" + reasonList(findings, all)}
-	if len(skill.Files) == 0 {
+	if !skill.WasRead() {
 		return sections
 	}
 	front := strings.Join(markedFrontmatter(skill.Frontmatter, "»", "«"), "\n")

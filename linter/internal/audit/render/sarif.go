@@ -41,7 +41,7 @@ func SARIF(w io.Writer, audited *audit.Report, version string) error {
 		add("audit/link", rules.Warning, audit.Place{Path: skipped}, "leads elsewhere, and was not followed")
 	}
 	for _, skill := range audited.All() {
-		switch manifest := (audit.Place{Path: skill.Path + "/SKILL.md"}); skill.Trust {
+		switch manifest := (audit.Place{Path: skill.Path + "/" + skill.MainFile()}); skill.Trust {
 		case audit.Trusted:
 			continue
 		case audit.Untrusted:

@@ -121,7 +121,7 @@ func (s *screen) skill(skill *audit.Skill) {
 		s.line("  " + s.badge(string(conduct[0].Verdict), 8) + "see its claims against its conduct, below")
 	}
 	s.reasons(findings)
-	if len(skill.Files) == 0 {
+	if !skill.WasRead() {
 		return
 	}
 	if !skill.IsPlugin {

@@ -112,7 +112,7 @@ func rejections(skill *audit.Skill) []audit.Reason {
 
 func (s *screen) locked(report *audit.Report) {
 	for _, skill := range report.All() {
-		if (skill.Trust == audit.Trusted || skill.IsPlugin && skill.Verdict == audit.Clear) && !s.All {
+		if skill.Trust == audit.Trusted && !s.All {
 			continue
 		}
 		s.title(skill)

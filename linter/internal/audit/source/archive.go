@@ -36,7 +36,7 @@ func (s *Source) index(entries []entry) error {
 	s.store = a
 	s.sortFindings()
 	for _, e := range entries {
-		if e.kind == opaque && !s.inSkill(e.path) {
+		if e.kind == opaque && !s.InSkill(e.path) {
 			s.Links = append(s.Links, e.path)
 		}
 	}

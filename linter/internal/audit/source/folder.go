@@ -89,7 +89,7 @@ func (s *Source) search(ctx context.Context, root *os.Root) error {
 	s.sortFindings()
 	slices.Sort(links)
 	for _, name := range links {
-		if !s.inSkill(name) && s.leadsToOtherFolder(name) {
+		if !s.InSkill(name) && s.leadsToOtherFolder(name) {
 			s.Links = append(s.Links, name)
 		}
 	}

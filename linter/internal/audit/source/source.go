@@ -158,7 +158,14 @@ func (s *Source) Display(name string) string {
 // IsManifest reports whether a file name is SKILL.md, in any case.
 func IsManifest(name string) bool { return strings.EqualFold(name, "SKILL.md") }
 
-func (s *Source) inSkill(name string) bool {
+// IsWithin reports whether one result of Locate is another, or lies beneath it.
+func IsWithin(inner, outer string) bool {
+	rest, found := strings.CutPrefix(inner, strings.TrimSuffix(outer, string(filepath.Separator)))
+	return found && (rest == "" || strings.ContainsAny(rest[:1], `/\!`))
+}
+
+// InSkill reports whether a path of the source lies in one of its Skills.
+func (s *Source) InSkill(name string) bool {
 	for name != "." {
 		name = path.Dir(name)
 		if _, found := slices.BinarySearch(s.Skills, name); found {
