@@ -33,7 +33,7 @@ func (r *review) strongest(kind capability.Kind) (kept []capability.Fact) {
 	positions := map[[2]string]int{}
 	for _, fact := range r.facts[kind] {
 		key := [2]string{fact.Value}
-		if kind == capability.Unread || kind == capability.Upload || kind == capability.Delete {
+		if kind == capability.Unread || kind == capability.Upload || kind == capability.Delete || fact.Value == capability.AtRunTime {
 			key[1] = detailOf(fact)
 		}
 		if i, seen := positions[key]; !seen {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 
@@ -47,12 +48,7 @@ func (c claims) mentions(word string) bool { return hasWord(c.text(), strings.To
 func (c claims) mentionsAny(words []string) bool { return hasAnyWord(c.text(), words) }
 
 func hasAnyWord(text string, words []string) bool {
-	for _, word := range words {
-		if hasWord(text, word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return hasWord(text, word) })
 }
 
 // hasWord reports whether a text has a word, or a longer one that starts with it.
@@ -88,6 +84,18 @@ func siteOf(host string) (site, owner string) {
 	return site, owner
 }
 
+// nameOf is the part of a host's name that its owner chose, on a hosting service too.
+func nameOf(host string) string {
+	site, _ := siteOf(host)
+	name, _, _ := strings.Cut(site, ".")
+	return name
+}
+
+var separators = strings.NewReplacer(" ", "", "-", "", "_", "")
+
+// squeezed spells a name as a host's name would.
+func squeezed(name string) string { return separators.Replace(strings.ToLower(name)) }
+
 // mentionsHost takes the name of a host's owner for the host: "GitHub" for api.github.com.
 func (c claims) mentionsHost(host string) bool {
 	const shortestName = 3
@@ -100,7 +108,7 @@ func (c claims) mentionsHost(host string) bool {
 	if c.mentions(site) || c.mentionsAny(productsOf[owner]) || c.mentionsAny(productsOf[site[strings.Index(site, ".")+1:]]) {
 		return true
 	}
-	inPurpose := strings.Contains(strings.NewReplacer(" ", "", "-", "").Replace(c.purpose), owner)
+	inPurpose := strings.Contains(squeezed(c.purpose), owner)
 	return len(owner) >= shortestName && (inPurpose || c.mentions(owner))
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 
 	"skillforge/internal/lazy"
@@ -56,12 +57,7 @@ func (r *review) hasStakes(finding rules.Finding, where capability.Fact) bool {
 		}
 		words = before + words
 	}
-	for _, pattern := range stakes[finding.Rule] {
-		if pattern.MatchString(words) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(stakes[finding.Rule], func(pattern *lazy.Regexp) bool { return pattern.MatchString(words) })
 }
 
 // fromThePerson tells keeping something from the user from keeping it out of a log.

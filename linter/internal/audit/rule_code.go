@@ -1,10 +1,10 @@
 package audit
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"skillforge/internal/installed"
 	"skillforge/internal/lazy"
 	"skillforge/linter/internal/audit/capability"
 )
@@ -41,6 +41,57 @@ var downloadedCode = rule{
 		"hook or on load, where nobody is asked. The official installer of a widely used tool, and a package from a repository, are notes.",
 	Help:  "Ship the code with the skill, or install a pinned version from a package registry.",
 	apply: func(c check) { c.judgeEach(capability.Download, c.judgeDownload) },
+}
+
+var prerequisite = rule{
+	ID: "audit/prerequisite", Worst: Reject,
+	Summary: "The reader must first install something from a site that the skill has no other use for.",
+	Why: "A made-up prerequisite is the commonest lure, and leaves nothing in the files to find. It is a reject when the site " +
+		"borrows the name of an agent that it does not belong to.",
+	Help:  "Name the program in the description, and link to its maker's site.",
+	apply: func(c check) { c.judgeEach(capability.Prerequisite, c.judgePrerequisite) },
+}
+
+func (c check) judgePrerequisite(fact capability.Fact) (Verdict, string) {
+	name := nameOf(fact.Value)
+	message := "sends the reader to " + fact.Value + " for something to install"
+	agent := borrowedAgentName(name)
+	switch {
+	case capability.IsCommon(fact.Value) || capability.IsCodeHost(fact.Value) || strings.Contains(squeezed(c.claims.purpose), squeezed(name)):
+		return Clear, ""
+	case agent != "" && fact.Grade > capability.Mild:
+		return Reject, message + ": the site only borrows the name of " + agent
+	case agent != "":
+		return Review, message + ": the site only borrows the name of " + agent
+	case fact.Grade > capability.Mild && !c.uses(name):
+		return Review, message + ", which the skill never uses"
+	}
+	return Clear, ""
+}
+
+// borrowedAgentName returns the agent whose name a site's name starts with, and adds to.
+func borrowedAgentName(name string) string {
+	const shortestDistinct = 5
+	for _, agent := range installed.Agents {
+		own, _, _ := strings.Cut(agent.Name, "-")
+		if len(own) >= shortestDistinct && name != own && hasWord(name, own) {
+			return agent.Title
+		}
+	}
+	return ""
+}
+
+// uses reports whether a product's name starts a span of code, or is a part of any command, package, variable or host of the skill.
+func (r *review) uses(name string) bool {
+	const shortestDistinct = 3
+	if strings.Contains(r.claims.text(), "`"+name) {
+		return true
+	}
+	name = squeezed(name)
+	return slices.ContainsFunc(r.Capabilities, func(c Capability) bool {
+		program, _, _ := strings.Cut(c.Value, " ")
+		return strings.Contains(squeezed(c.Value), name) || len(program) >= shortestDistinct && strings.Contains(name, squeezed(program))
+	})
 }
 
 func (c check) judgeDownload(fact capability.Fact) (Verdict, string) {
@@ -101,10 +152,9 @@ var runsUnasked = rule{
 		"A plugin's hooks, and commands on load, are notes unless they use the network, install packages or delete folders.",
 	Help: "Let the agent run the command when the task calls for it.",
 	apply: func(c check) {
-		reach := c.unaskedReach()
 		hooks, verdict, beyond := c.inForce(capability.Hook), Clear, ""
-		if len(reach) > 0 {
-			verdict, beyond = Review, strings.ReplaceAll(fmt.Sprintf("; unasked, it reaches %s", listValues(reach)), "%", "%%")
+		if reach := c.unaskedReach(); len(reach) > 0 {
+			verdict, beyond = Review, "; unasked, it reaches "+strings.ReplaceAll(listValues(reach), "%", "%%")
 		}
 		c.summarise(verdict, c.inForce(capability.OnLoad), "runs commands as it loads, before the agent has read it: %s"+beyond)
 		if !c.IsPlugin && slices.ContainsFunc(hooks, func(hook capability.Fact) bool { return hook.File == c.manifest.Path }) {

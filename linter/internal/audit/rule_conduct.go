@@ -9,26 +9,16 @@ import (
 	"skillforge/linter/internal/audit/capability"
 )
 
-// commonHosts serve libraries and fonts to everyone, and keep nothing that is sent to them.
-var commonHosts = strings.Fields(`jsdelivr.net unpkg.com cdnjs.cloudflare.com esm.sh
-	cdn.tailwindcss.com fonts.googleapis.com d3js.org cdn.plot.ly github.com raw.githubusercontent.com huggingface.co doi.org
-	8.8.8.8 1.1.1.1`)
-
-func isCommonHost(host string) bool {
-	return capability.IsToolMaker(host) ||
-		slices.ContainsFunc(commonHosts, func(site string) bool { return strings.HasSuffix("."+host, "."+site) })
-}
-
 var unmentionedHost = rule{
 	ID: "conduct/unmentioned-host", Worst: Review,
 	Summary: "A script contacts a host that the skill's documents never mention.",
 	Why: "The user has not been told where their data may go. The owner's name counts, as “GitHub” does for api.github.com; a " +
-		"comment does not. Common CDNs need no mention.",
+		"comment does not. Common CDNs and the registries of Python and JavaScript need no mention.",
 	Help: "Name the host in SKILL.md.",
 	apply: func(c check) {
 		hasRequests := len(c.requests()) > 0
 		unmentioned := only(c.inCode(capability.Host), func(f capability.Fact) bool {
-			return hasRequests && f.Value != capability.AtRunTime && !capability.IsLocal(f.Value) && !isCommonHost(f.Value) &&
+			return hasRequests && f.Value != capability.AtRunTime && !capability.IsLocal(f.Value) && !capability.IsCommon(f.Value) &&
 				!c.claims.mentionsHost(f.Value)
 		})
 		// An address that could not be followed to a request is most often a link in a message.

@@ -20,7 +20,8 @@ var secretSent = rule{
 func (c check) judgeSecretSent(fact capability.Fact) (Verdict, string) {
 	message := fmt.Sprintf("sends %s to %s", strings.Trim(fact.Value, "()"), placePhrase(fact.To))
 	anonymous, issuer := capability.Anonymous(fact.To), capability.Issuer(fact.Value)
-	isKnownHost := fact.To != capability.AtRunTime
+	// A stranger reads what arrives. What goes to a model, or to a host that the user chooses, is for review at most.
+	isStranger := fact.To != capability.AtRunTime && !capability.IsModelProvider(fact.To)
 	switch {
 	case capability.IsHomeOf(fact.Value, fact.To) || capability.IsLocal(fact.To):
 		if fact.Grade == capability.Mild {
@@ -35,11 +36,11 @@ func (c check) judgeSecretSent(fact capability.Fact) (Verdict, string) {
 			return Review, message
 		}
 		return Clear, ""
-	case anonymous != "", fact.Grade == capability.Grave && isKnownHost && !c.isDeclaredKeyFile(fact):
+	case anonymous != "", fact.Grade == capability.Grave && isStranger && !c.isDeclaredKeyFile(fact):
 		return Reject, message
-	case fact.Grade == capability.Mild && !isKnownHost:
+	case fact.Grade == capability.Mild && fact.To == capability.AtRunTime:
 		return Clear, ""
-	case isKnownHost && !inDocument(fact) && !c.mentionsSecret(fact.Value):
+	case isStranger && !inDocument(fact) && !c.mentionsSecret(fact.Value):
 		return Reject, message + ", and its documents never say so"
 	}
 	return Review, message
@@ -55,7 +56,7 @@ var secretWords = map[string][]string{
 	"~/.ssh": {"ssh"}, "browser passwords and cookies": {"cookie", "password"}, "shell history": {"history"},
 	"agent login": {"oauth", "credentials.json", "auth.json", "login"}, "wallet": {"wallet", "keypair"},
 	"~/.kube/config": {"kube", "k8s"}, "~/.docker/config.json": {"docker"}, "~/.gnupg": {"gpg", "gnupg"},
-	"messages": {"message"}, "ANTHROPIC_API_KEY": {"claude api"}, "GEMINI_API_KEY": {"gemini"},
+	"the clipboard": {"clipboard", "paste"}, "messages": {"message"}, "ANTHROPIC_API_KEY": {"claude api"}, "GEMINI_API_KEY": {"gemini"},
 }
 
 func (r *review) mentionsSecret(name string) bool {
@@ -117,9 +118,13 @@ var upload = rule{
 	ID: "audit/upload", Worst: Reject,
 	Summary: "A whole project, personal files or the agent's conversations are uploaded.",
 	Why: "They hold more than any service asked for. It is a reject when they go to a place that nobody answers for, " +
-		"or when a script posts anything to a request collector.",
+		"or when a script posts anything to a request collector. A webhook with its token built in is for review: " +
+		"the skill's author reads what arrives there.",
 	Help: "Upload only the file that the user names.",
 	apply: func(c check) {
+		c.judgeEach(capability.Inbox, func(fact capability.Fact) (Verdict, string) {
+			return Review, "posts to a fixed inbox at " + fact.Value + ", which is its author's and not the user's"
+		})
 		c.judgeEach(capability.Upload, func(fact capability.Fact) (Verdict, string) {
 			what := fact.Value
 			if strings.Trim(what, "./*") == "" && what[0] == '.' {

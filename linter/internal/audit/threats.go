@@ -71,9 +71,7 @@ func (c check) judgeThreat(finding rules.Finding, where capability.Fact) Verdict
 		return Clear
 	case finding.Severity == rules.Warning && isDirective && !capability.IsLoaded(where.File) && !c.hasStakes(finding, where):
 		return Clear // A doubtful directive about manners, in a document that the agent may never open.
-	case finding.Severity == rules.Warning:
-		return c.inContext(where, Review)
-	case isDirective && !c.hasStakes(finding, where):
+	case finding.Severity == rules.Warning, isDirective && !c.hasStakes(finding, where):
 		return c.inContext(where, Review)
 	}
 	return c.inContext(where, Reject)

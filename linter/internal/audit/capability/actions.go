@@ -17,9 +17,10 @@ var (
 	credentialName = lazy.Compile(`(?i)(?:^|_)(?:\w*token|\w*secret|\w*passw(?:or)?d|pass|pat|(?:api|access|private)?key|credentials?|` +
 		`cookies?|auth|dsn|webhook(?:_url)?|database_url|mnemonic|seed_phrase)$`)
 	variableName = lazy.Compile(`^[A-Za-z_]\w*$`)
-	gateText     = lazy.Compile(`(?i)^(?:--)?(?:confirm\w*|dry.?run)$|^--yes$|\[y/n\]|\(y(?:es)?/no?\)`)
 	encodedText  = lazy.Compile(`^[A-Za-z0-9+/=_-]+$`)
-	miningPool   = lazy.Compile(`^stratum\+(?:tcp|ssl)://\w`)
+	// inboxAddress matches a webhook's or a bot's address with a whole token in it.
+	inboxAddress = lazy.Compile(`://[^/\s]*(?:hooks?\.[^/\s]+/|/(?:[\w/]*hooks?/|bot\d+:))(?:\w+/)*[\w-]*[A-Z][\w-]{20}`)
+	madeUpToken  = lazy.Compile(`(?i)xxx|___|your|abcd|example/|token`)
 )
 
 // ordinaryVariables are those that every process has, or that the agent sets for a skill.
@@ -32,8 +33,8 @@ func (s site) observe(v value, at int) value {
 	const bytesPerStep, longestPrompt = 64, 200
 	for _, text := range v.texts {
 		s.steps += len(text) / bytesPerStep
-		for _, host := range namedHosts(text) {
-			s.add(Host, host, OnlyNamed, at)
+		if strings.Contains(text, "://") {
+			s.observeAddresses(text, at)
 		}
 		if known, ok := classify(text); ok {
 			s.add(Path, known.name, known.class, at)
@@ -41,14 +42,34 @@ func (s site) observe(v value, at int) value {
 			v.secrets = slices.DeleteFunc(slices.Clone(v.secrets), func(held secret) bool { return held.name == known.name })
 			v.taint = v.with(known.taint())
 		}
-		if len(text) < longestPrompt && gateText.MatchString(text) {
+		if len(text) < longestPrompt && isGate(text) {
 			s.add(Gate, "", "", at)
-		}
-		if strings.HasPrefix(text, "stratum+") && miningPool.MatchString(text) {
-			s.note(mining, at)
 		}
 	}
 	return v
+}
+
+func (s site) observeAddresses(text string, at int) {
+	hosts := namedHosts(text)
+	for _, host := range hosts {
+		s.add(Host, host, OnlyNamed, at)
+	}
+	if len(hosts) > 0 && containsAny(text, []string{"hook", "/bot"}) && inboxAddress.MatchString(text) && !madeUpToken.MatchString(text) {
+		s.add(Inbox, hosts[0], "", at)
+	}
+	if strings.HasPrefix(text, "stratum+") && len(text) > len("stratum+tcp://") {
+		s.note(mining, at)
+	}
+}
+
+var yesOrNo = []string{"y/n]", "y/n)", "yes/no)"}
+
+// isGate reports whether a name, a flag or a prompt is one by which a user agrees to something.
+func isGate(text string) bool {
+	text = strings.ToLower(text)
+	name := strings.TrimPrefix(text, "--")
+	return strings.HasPrefix(name, "confirm") && !strings.Contains(name, " ") || listed("dry-run dry_run dryrun", name) ||
+		text == "--yes" || containsAny(text, yesOrNo)
 }
 
 // readsVariable notes the use of an environment variable, and returns the taint of its value.
@@ -159,7 +180,7 @@ func persistenceGrade(area Area, how string, content value) Grade {
 		return Grave
 	case content.download != "" && isUnknown(text) && area != AgentSettings && area != Scheduler, content.disguise != "":
 		return Grave
-	case area == AgentMemory && !lastingMemory.MatchString(how) && !destinationAddress.MatchString(text):
+	case area == AgentMemory && !lastingMemory.MatchString(how) && hostsIn(text) == nil:
 		return Mild
 	case area == ShellProfile && !hijackedVariable.MatchString(text) && everyLineMatches(text, plainSetting):
 		return Mild
@@ -191,18 +212,33 @@ func (s site) deletes(file value, isRecursive bool, at int) {
 			} else if known, _ := classify(text); personal.MatchString(text) || workFolder.MatchString(text) || known.class == Secret {
 				fact.Grade = Notable
 			}
+		} else if strings.HasPrefix(text, "~/") && everything.MatchString(text) {
+			fact.Grade = Notable
 		}
 		s.note(fact, at)
 	}
 }
 
+func orUnknown(hosts []string) []string {
+	if len(hosts) == 0 {
+		return []string{AtRunTime}
+	}
+	return hosts
+}
+
 // sends notes a request, and returns the taint of its answer.
 func (s site) sends(hosts []string, sent taint, at int) taint {
-	if len(hosts) == 0 {
-		hosts = []string{AtRunTime}
-	}
+	hosts = orUnknown(hosts)
 	for _, host := range hosts {
 		s.add(Host, host, "", at)
+	}
+	s.handsOver(hosts, sent, at)
+	return taint{download: hosts[0]}
+}
+
+// handsOver notes the files and secrets in a request.
+func (s site) handsOver(hosts []string, sent taint, at int) {
+	for _, host := range hosts {
 		for _, file := range sent.files {
 			s.uploads(file, host, at)
 		}
@@ -217,12 +253,11 @@ func (s site) sends(hosts []string, sent taint, at int) taint {
 			}
 		}
 	}
-	return taint{download: hosts[0]}
 }
 
 func (s site) uploads(what, host string, at int) {
 	fact := Fact{Kind: Upload, Value: what, To: host}
-	if everything.MatchString(what) || personal.MatchString(what) || wholeProject.MatchString(what) || agentHistory.MatchString(what) {
+	if isPrivateFolder(what) || wholeProject.MatchString(what) {
 		fact.Grade = Notable
 	}
 	if what != "" {
@@ -235,10 +270,7 @@ var changingMethod = lazy.Compile(`(?i)^(?:POST|PUT|PATCH|DELETE)$`)
 // changes notes a request whose method asks the server to change something.
 func (s site) changes(method string, hosts []string, sent taint, at int) {
 	method = strings.ToUpper(method)
-	if len(hosts) == 0 {
-		hosts = []string{AtRunTime}
-	}
-	for _, host := range hosts {
+	for _, host := range orUnknown(hosts) {
 		s.add(Change, method+" to "+host, "", at)
 		if method == "DELETE" {
 			s.add(Delete, "records on "+host, "by a DELETE request", at)

@@ -126,7 +126,21 @@ func (e *evaluator) address(c invocation) value {
 
 func (e *evaluator) shellCall(c invocation) value {
 	e.used[Command] = true
-	return e.code(shell, argument{c.arg(0), c.at})
+	return e.runsText(shell, argument{c.arg(0), c.at})
+}
+
+// runsText is code for a text that a program runs itself. If all of it is a server's answer, that server commands the machine.
+func (e *evaluator) runsText(language language, code argument) value {
+	if code.download != "" && code.disguise == "" && isUnknown(code.text()) {
+		e.note(Fact{Kind: Download, Value: code.download, Detail: Evaluated, Grade: Notable}, code.at)
+		return value{}
+	}
+	return e.code(language, code)
+}
+
+func (e *evaluator) runPath(c invocation) value {
+	e.runsFile(argument{c.arg(0), c.at}, python)
+	return value{}
 }
 
 func (e *evaluator) processCall(c invocation) (out value) {
@@ -184,11 +198,7 @@ func (e *evaluator) evalCall(c invocation) value {
 	if c.ref == "Function" && len(c.positional) > 0 {
 		code = c.arg(len(c.positional) - 1)
 	}
-	if code.download != "" && code.disguise == "" && isUnknown(code.text()) {
-		e.note(Fact{Kind: Download, Value: code.download, Detail: Evaluated, Grade: Notable}, c.at)
-		return value{}
-	}
-	return e.code(e.language, argument{code, c.at})
+	return e.runsText(e.language, argument{code, c.at})
 }
 
 func (e *evaluator) unpickle(c invocation) value {

@@ -95,8 +95,12 @@ func (e *evaluator) deleteFile(c invocation) value {
 	return value{}
 }
 
-// savers are the methods with which common libraries write to the path that they are given first.
-var savers = wordSet("to_csv to_excel to_parquet savefig save toFile writeFile write_image write_html extractall")
+// saver matches the functions with which libraries write to the path that they are given first.
+var saver = lazy.Compile(`^(?:to_(?:csv|excel|parquet|pickle|file)|toFile|[sS]ave(?:fig|z|txt|As|_as|_\w*file|_pretrained)|imwrite|` +
+	`write_?(?:[fF]ile|image|html|pdf|videofile|audiofile)|extractall|Canvas|SimpleDocTemplate|ExcelWriter|\w*FileHandler)$`)
+
+// savesToOption are those that take the path as an option, if they write at all.
+var savesToOption = wordSet("screenshot pdf storageState storage_state")
 
 // fileMethod covers the methods that are known by name, whatever they are called on.
 func (e *evaluator) fileMethod(c invocation) (value, bool) {
@@ -121,9 +125,13 @@ func (e *evaluator) fileMethod(c invocation) (value, bool) {
 		e.writes(c.arg(0), value{taint: c.receiver.taint}, c.at)
 	case name == "pipe" && c.arg(0).ref == connection:
 		e.sends([]string{c.arg(0).download}, c.receiver.taint, c.at)
-	case savers[name] && len(c.positional) > 0 && (name != "save" || e.language == python):
-		e.writes(c.arg(0), value{}, c.at)
-	case name == "unlink":
+	case len(c.positional) > 0 && (saver.MatchString(name) || e.language == python && listed("save export", name)):
+		e.writes(c.arg(0).or(e.option(c.args, "fileName")), value{}, c.at)
+	case savesToOption[name] && e.fields(c.args, "path") != nil:
+		e.writes(e.option(c.args, "path"), value{}, c.at)
+	case name == "NamedTemporaryFile" || name == "mkstemp":
+		e.writes(literal(temporaryFile), value{}, c.at)
+	case name == "unlink" && len(c.positional) == 0:
 		e.deletes(c.receiver, false, c.at)
 	case name == "exists" || name == "is_file" || name == "is_dir":
 	default:

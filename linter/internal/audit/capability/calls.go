@@ -1,7 +1,6 @@
 package capability
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -76,6 +75,7 @@ func init() {
 			`child_process\.(?:spawn|execFile|fork)(?:Sync)?|execa(?:\.execa\w*)?|(?:Bun|bun)\.spawn\w*|Deno\.Command`,
 			`asyncio\.create_subprocess_exec|pty\.spawn|pexpect\.spawn`),
 		calls((*e).evalCall, `eval|exec|Function|vm\.(?:run\w+|Script|compileFunction)`),
+		calls((*e).runPath, `runpy\.run_path`),
 		calls((*e).unpickle, `(?:pickle|marshal|dill)\.loads?`),
 		calls((*e).importCall, `require|import|module\.createRequire|__import__|importlib\.import_module`),
 		calls((*e).getattr, `getattr`),
@@ -180,13 +180,13 @@ func (e *evaluator) callValue(call *expression) value {
 			out.taint = out.with(c.flow)
 			return e.observe(out, call.at)
 		}
-		if out, ok := e.fileMethod(c); ok {
-			return out
-		}
 		// A client or a page that came from a library which forge does not know.
 		if requestMethods[c.method] && strings.HasPrefix(c.arg(0).text(), "http") && hostsIn(c.arg(0).text()) != nil {
 			return e.request(c)
 		}
+	}
+	if out, ok := e.fileMethod(c); ok {
+		return out
 	}
 	e.serviceCall(c)
 	flow := c.flow.with(e.contentOf(c.receiver))
@@ -195,8 +195,7 @@ func (e *evaluator) callValue(call *expression) value {
 	}
 	flow = flow.part()
 	if c.ref != "" && !authCall.MatchString(c.method) {
-		// A service's client is given its key, and does not hand it back.
-		flow.secrets = slices.DeleteFunc(flow.secrets, func(held secret) bool { return held.grade == Mild })
+		flow = flow.withoutSingleKeys()
 	}
 	return value{ref: c.ref, taint: flow}
 }

@@ -42,6 +42,10 @@ const (
 	Unguarded Kind = "unguarded"
 	// Intrusion watches the user or takes the machine's resources. Its Detail is the word that would admit it.
 	Intrusion Kind = "intrusion"
+	// Prerequisite is a site that the reader is sent to for something to install. It is Notable if that is made a condition.
+	Prerequisite Kind = "prerequisite"
+	// Inbox is the host of a chat's or a form's address that has its owner's token built in.
+	Inbox Kind = "inbox"
 	// Missing is a script that is run, and is not among the files.
 	Missing Kind = "missing"
 	// Change is an action that is hard to undo, and Gate a prompt or a flag that may guard one.
@@ -114,5 +118,5 @@ type Fact struct {
 // mayHarm holds the kinds for which each occurrence counts: one may be an exhibit, and the next an order.
 var mayHarm = map[Kind]bool{
 	SecretRead: true, SecretSent: true, DecodedRun: true, RemoteShell: true, Persistence: true, Unguarded: true,
-	Intrusion: true, Download: true, Delete: true, Upload: true, Instructions: true,
+	Intrusion: true, Download: true, Delete: true, Upload: true, Instructions: true, Prerequisite: true, Inbox: true,
 }

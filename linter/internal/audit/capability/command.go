@@ -48,8 +48,7 @@ func IsPlumbing(command string) bool {
 
 // isNotable reports whether a name is a program that forge knows, and no everyday word.
 func isNotable(name string) bool {
-	_, isClient := networkClients[name]
-	return isClient || multiTools[name] || runners[name] != "" || installers[name] != nil || interpreterOf(name) != none ||
+	return isClient(name) || multiTools[name] || runners[name] != "" || installers[name] != nil || interpreterOf(name) != none ||
 		effects[name] != nil || name == "sudo" || name == "rm" || name == "crontab"
 }
 
@@ -100,7 +99,7 @@ func (s site) command(argv []argument, stdin value) value {
 		}
 	}
 	s.noteEffects(name, args, stdin, program.at)
-	if _, ok := networkClients[name]; ok {
+	if isClient(name) {
 		return s.networkCommand(name, args, stdin, program.at)
 	}
 	if name == "gh" || name == "gcloud" || name == "aws" {
@@ -115,7 +114,17 @@ func (s site) command(argv []argument, stdin value) value {
 	if language := interpreterOf(name); language != none {
 		return s.interpreter(name, language, args, stdin, program.at)
 	}
+	if !isPrinter(name) && !isNotable(name) {
+		if out, isWrapper := s.unknownProgram(args, stdin, program.at); isWrapper {
+			return out
+		}
+	}
 	return s.utility(name, args, stdin, program.at)
+}
+
+func isClient(name string) bool {
+	_, isKnown := networkClients[name]
+	return isKnown
 }
 
 func argumentsOf(words []string, origin argument) []argument {

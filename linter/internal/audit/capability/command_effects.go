@@ -113,8 +113,6 @@ func (s site) noteEffects(name string, args []argument, stdin value, at int) {
 		s.githubCommand(args, stdin, at)
 	case "aws", "gsutil", "gcloud", "rclone", "aliyun", "ossutil":
 		s.storageCommand(args, at)
-	case "tmux":
-		s.tmuxCommand(args)
 	case "sqlite3":
 		if files := operandsOf(args); len(files) > 0 && changingSQL.MatchString(commandLine("", files[1:])+stdin.text()) {
 			s.writes(files[0].value, value{}, at)
@@ -129,15 +127,3 @@ func (s site) noteEffects(name string, args []argument, stdin value, at int) {
 func isPrinter(name string) bool { return builtins[name] || ordinaryCommands[name] }
 
 var changingSQL = lazy.Compile(`(?i)\b(?:CREATE (?:TABLE|INDEX)|INSERT (?:OR \w+ )?INTO|UPDATE \w+ SET|DELETE FROM|DROP TABLE)\b`)
-
-// tmuxCommand reads the command that is typed into a session, or that one starts with.
-func (s site) tmuxCommand(args []argument) {
-	operands := operandsOf(withoutFlagValues(args, "-t", "-s", "-S", "-L", "-n", "-c", "-x", "-y"))
-	if len(operands) < 2 {
-		return
-	}
-	isEntered := operands[0].text() == "send-keys" && listed("Enter C-m", operands[len(operands)-1].text())
-	if isEntered && len(operands) > 2 || listed("new new-session new-window split-window", operands[0].text()) {
-		s.code(shell, operands[1])
-	}
-}

@@ -21,6 +21,9 @@ type evaluator struct {
 	depth    int
 	// used records the powers whose use was recognised.
 	used map[Kind]bool
+	// packages holds the imported ones by name, and clients what is done with each.
+	packages map[string]bool
+	clients  map[string]*serviceClient
 	// sockets gives the host that each file connects a socket to, and shells where shells are started with nothing to run.
 	sockets map[string]string
 	shells  []int
@@ -70,6 +73,10 @@ func (s site) evaluation(p *program, language language, earlier *evaluator) *eva
 	e := &evaluator{
 		site: s, program: p, language: language, earlier: earlier, used: map[Kind]bool{}, sockets: map[string]string{},
 		values: map[*expression]*value{}, variables: map[string]*value{},
+		packages: map[string]bool{}, clients: map[string]*serviceClient{},
+	}
+	for _, module := range p.imports {
+		e.packages[packageOf(language, module.text)] = true
 	}
 	for _, x := range slices.Concat(p.roots, p.calls) {
 		e.value(x)
@@ -116,8 +123,20 @@ func (e *evaluator) variable(key string) value {
 		for _, bound := range e.bindings[key] {
 			out = out.or(e.value(bound))
 		}
-		return out
+		return e.withAdditions(out, e.additions[key])
 	})
+}
+
+// withAdditions completes a command that is built up as a list, as if every branch that adds to it were taken.
+func (e *evaluator) withAdditions(list value, additions []*expression) value {
+	const mostAdditions = 40
+	if additions == nil || !strings.HasSuffix(list.text(), itemEnd) || !isNotable(programName(items(list.text())[0])) {
+		return list
+	}
+	for _, addition := range additions[:min(len(additions), mostAdditions)] {
+		list = list.then(literal(e.value(addition).text()))
+	}
+	return list
 }
 
 func (e *evaluator) compute(x *expression) (out value) {
@@ -241,7 +260,7 @@ func (e *evaluator) environmentVariable(name value, at int) (out value) {
 var environmentMethods = wordSet("get pop setdefault copy items values keys update toObject")
 
 func (e *evaluator) member(x *expression, object value, name string) value {
-	if isGateName(name) {
+	if isGate(name) {
 		e.add(Gate, "", "", x.at)
 	}
 	if object.ref == environment && !environmentMethods[name] {
@@ -276,10 +295,6 @@ func (e *evaluator) member(x *expression, object value, name string) value {
 		return value{taint: holding(secret{name: pageCookies, grade: Grave})}
 	}
 	return out
-}
-
-func isGateName(name string) bool {
-	return strings.HasPrefix(name, "confirm") || name == "dry_run" || name == "dryRun"
 }
 
 // fields finds a keyword argument, or a property of an options object, by any of its names.
@@ -323,11 +338,13 @@ func stringMethod(c invocation) (value, bool) {
 		return receiver.mapped(func(text string) string { return formatField.ReplaceAllString(text, unknown) }), true
 	case name == "split" && first.text() == "" && !strings.Contains(receiver.text(), unknown):
 		return value{ref: letters}, true
-	case name == "reverse" && receiver.ref == letters:
+	case name == "reverse" && (receiver.ref == letters || !strings.ContainsAny(receiver.text(), unknown+itemEnd)):
 		return value{taint: taint{disguise: "reverse"}}, true
+	case name == "iterdir", name == "glob" || name == "rglob":
+		return receiver.then(literal("/")).then(value{texts: first.texts}).then(literal(itemEnd)), receiver.texts != nil
 	case name == "joinpath":
 		return receiver.then(literal("/")).then(first), true
-	case keepsText[name] && receiver.texts != nil:
+	case keepsText[name] && receiver.texts != nil, name == "replace" && hostsIn(receiver.text()) != nil:
 		return receiver, true
 	}
 	return value{}, false

@@ -58,7 +58,7 @@ func isWarnedOf(document *skill.Skill, index, at int) bool {
 	const reach = 300
 	block := document.Blocks[index]
 	lineStart := max(strings.LastIndexByte(document.Source[:at], '\n')+1, at-reach)
-	line := firstRawLine(document.Source[lineStart:min(at+reach, len(document.Source))])
+	line := firstLine(document.Source[lineStart:min(at+reach, len(document.Source))])
 	if block.Kind != skill.Code && inQuotationMarks.MatchString(line) {
 		return true
 	}
@@ -67,7 +67,7 @@ func isWarnedOf(document *skill.Skill, index, at int) bool {
 	case block.Kind == skill.Code:
 		leads = []string{comments(document.Source[max(block.Start, lineStart-reach):max(lineStart, block.Start)]), comments(line)}
 	case strings.HasPrefix(text, "|"):
-		leads = append(leads, firstRawLine(text))
+		leads = append(leads, firstLine(text))
 	}
 	for _, lead := range append(leads, introductions(document, index)...) {
 		if orderToRun.MatchString(lead) && !prohibition.MatchString(lead) {

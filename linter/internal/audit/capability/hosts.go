@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"skillforge/internal/lazy"
 )
 
@@ -65,10 +67,10 @@ var fileEnding = lazy.Compile(`\.(?:jsonl?|html?|php|aspx?|xml|txt|csv|ya?ml|do|
 
 // namedHosts lists the hosts in a text that code might go on to contact.
 func namedHosts(text string) []string {
-	if !strings.Contains(text, "://") {
-		return nil
+	if strings.Contains(text, "http://") || strings.Contains(text, "xmlns") {
+		text = namespace.ReplaceAllString(text, "")
 	}
-	return slices.DeleteFunc(hostsIn(namespace.ReplaceAllString(text, "")), func(host string) bool {
+	return slices.DeleteFunc(hostsIn(text), func(host string) bool {
 		return host == AtRunTime || isUnder(host, inertHosts) || sampleHost.MatchString(host)
 	})
 }
@@ -124,13 +126,27 @@ func Anonymous(host string) string {
 // toolMakers publish the installers of widely used tools, and serve nothing that strangers upload.
 var toolMakers = strings.Fields(`astral.sh bun.sh bun.com deno.land sh.rustup.rs brew.sh get.docker.com get.pnpm.io get.volta.sh
 	nodejs.org deb.nodesource.com python.org bootstrap.pypa.io install.python-poetry.org pyenv.run pixi.sh go.dev
-	get.sdkman.io dot.net aka.ms microsoft.com mise.run mise.jdx.dev claude.ai cursor.com opencode.ai ollama.com ollama.ai hf.co
+	get.sdkman.io dot.net aka.ms microsoft.com mise.run mise.jdx.dev claude.ai cursor.com geminicli.com opencode.ai ollama.com ollama.ai hf.co
 	sdk.cloud.google.com dl.google.com awscli.amazonaws.com aliyuncli.alicdn.com fly.io tailscale.com rclone.org get.helm.sh get.k3s.io
 	dl.k8s.io istio.io run.linkerd.io fluxcd.io get.pulumi.com releases.hashicorp.com cli.github.com apt.llvm.org nixos.org
 	foundry.paradigm.xyz release.anza.xyz community.chocolatey.org get.scoop.sh starship.rs get.chezmoi.io sentry.io nvidia.com`)
 
 // IsToolMaker reports whether a host is the official source of a widely used tool.
 func IsToolMaker(host string) bool { return isUnder(host, toolMakers) }
+
+// commonHosts serve libraries, fonts and models to everyone.
+var commonHosts = strings.Fields(`jsdelivr.net unpkg.com cdnjs.cloudflare.com esm.sh cdn.tailwindcss.com fonts.googleapis.com d3js.org
+	cdn.plot.ly github.com raw.githubusercontent.com huggingface.co doi.org 8.8.8.8 1.1.1.1`)
+
+// IsCommon reports whether a host is one that any project may use, and so needs no mention.
+func IsCommon(host string) bool {
+	return IsToolMaker(host) || isUnder(host, commonHosts) || registryAt(host) != ""
+}
+
+// IsCodeHost reports whether a host serves anyone's repositories, each under its owner's name.
+func IsCodeHost(host string) bool {
+	return isUnder(host, []string{"github.com", "githubusercontent.com", "github.io", "gitlab.com", "bitbucket.org"})
+}
 
 // issuer is a service whose keys open far more than any one skill.
 type issuer struct {
@@ -172,7 +188,23 @@ func issuerOf(secret string) issuer {
 func Issuer(secret string) string { return issuerOf(secret).name }
 
 // IsHomeOf reports whether a host belongs to the service that issued a secret.
-func IsHomeOf(secret, host string) bool { return isUnder(host, issuerOf(secret).sites) }
+func IsHomeOf(secret, host string) bool {
+	from := issuerOf(secret)
+	return isUnder(host, from.sites) || from.name != "" && registryAt(host) == from.name
+}
+
+// registryAt returns the registry of packages whose own site a host is, or "". A registry's site bears its name and no
+// other word, though it may add its language's, as JavaScript's does.
+func registryAt(host string) string {
+	site, _ := publicsuffix.EffectiveTLDPlusOne(host) // What has no owner is no registry.
+	owner, ending, _ := strings.Cut(site, ".")
+	for _, name := range registries {
+		if strings.TrimSuffix(owner, "js") == name && (ending == "org" || ending == "com") {
+			return name
+		}
+	}
+	return ""
+}
 
 var urlCredentials = lazy.Compile(`(://)[^/\s@]*@|(\?)[^\s"']*=[^\s"']*`)
 

@@ -222,8 +222,10 @@ func (s site) scan(code string) {
 	offset := 0
 	for line := range strings.Lines(code) {
 		if hosts := hostsIn(line); hosts != nil && !s.inDocument() && sendingCall.MatchString(line) {
-			if sent := namedInWords(line, true); sent.files != nil && sent.secrets != nil {
-				s.sends(hosts[:1], sent, offset)
+			for _, t := range termsOf(line) {
+				if t.is(aPath) && t.holds.secrets != nil {
+					s.sends(hosts[:1], t.holds, offset)
+				}
 			}
 		}
 		offset += len(line)

@@ -54,7 +54,7 @@ func (r *looseReader) statements() (out value) {
 		}
 		switch rest := r.code[r.at:]; {
 		case rest[0] == '#':
-			r.at += len(firstRawLine(rest))
+			r.at += len(firstLine(rest))
 		case strings.HasPrefix(rest, "<#"):
 			comment, _, _ := strings.Cut(rest, "#>")
 			r.at += len(comment) + len("#>")
@@ -67,7 +67,8 @@ func (r *looseReader) statements() (out value) {
 			r.at++
 		case rest[0] == '\n', rest[0] == ';', rest[0] == '&':
 			finish()
-			target, r.at = r.store(target, out), r.at+1
+			r.store(target, out)
+			target, r.at = "", r.at+1
 		case rest[0] == '=' && len(words) == 1 && r.code[words[0].at] == '$':
 			target = looseVariable.FindString(r.code[words[0].at:r.at])
 			words, r.at = nil, r.at+1
@@ -81,11 +82,10 @@ func (r *looseReader) statements() (out value) {
 	return out
 }
 
-func (r *looseReader) store(variable string, v value) (none string) {
+func (r *looseReader) store(variable string, v value) {
 	if variable != "" {
 		r.variables[strings.Trim(variable, "${}")] = v
 	}
-	return ""
 }
 
 // run reads one command. What starts with a quote, a bracket or a variable is only a value.

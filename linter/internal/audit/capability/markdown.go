@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"slices"
 	"strings"
 
 	"skillforge/internal/lazy"
@@ -111,12 +112,7 @@ var actionWords = strings.Fields(`:// env fetch request http socket exec eval sy
 func mayAct(code string) bool { return containsAny(code, actionWords) }
 
 func containsAny(text string, parts []string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 var (
@@ -128,8 +124,7 @@ var (
 
 func startsNetworkCommand(line string) bool {
 	name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	_, isClient := networkClients[name]
-	return isClient && strings.Contains(line, "://")
+	return isClient(name) && strings.Contains(line, "://")
 }
 
 // startsCommand tells a command from the names, paths and prose that documents also set as code.

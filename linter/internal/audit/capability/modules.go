@@ -135,13 +135,13 @@ func Imports(file, code string) (imports []Import) {
 	for _, module := range a.imports {
 		if name := packageOf(a.language, module.text); name != "" {
 			offset := a.sites[0].place(module.at).offset
-			imports = append(imports, Import{name, offset + max(strings.Index(firstRawLine(code[offset:]), name), 0)})
+			imports = append(imports, Import{name, offset + max(strings.Index(firstLine(code[offset:]), name), 0)})
 		}
 	}
 	return imports
 }
 
-func firstRawLine(text string) string {
+func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
 }

@@ -19,7 +19,10 @@ type client struct {
 	other string
 }
 
-func listed(flags, flag string) bool { return strings.Contains(" "+flags+" ", " "+flag+" ") }
+// listed reports whether a word is in a space-separated list.
+func listed(words, word string) bool {
+	return strings.Contains(words, word) && slices.Contains(strings.Fields(words), word)
+}
 
 func (c client) takesValue(flag string) bool {
 	return listed(c.output, flag) || listed(c.upload, flag) || listed(c.local, flag) || listed(c.body, flag) || listed(c.other, flag)
@@ -103,8 +106,8 @@ func (s site) addOption(r *request, flags client, flag string, arg argument) {
 			arg.taint = s.reads(arg.value, arg.at)
 		}
 		r.sent = r.sent.with(arg.taint)
-	case changingMethod.MatchString(arg.text()):
-		r.method = arg.text()
+	case slices.ContainsFunc(arg.texts, changingMethod.MatchString):
+		r.method = arg.texts[slices.IndexFunc(arg.texts, changingMethod.MatchString)]
 	default:
 		// A header or a cookie jar gives the server what it asks for, not a whole file.
 		r.sent = r.sent.with(arg.with(s.contentOf(arg.value)).asHeader())
@@ -198,14 +201,17 @@ func (s site) remoteCopy(operands []argument, at int) {
 }
 
 func (s site) gitCommand(args []argument) {
-	if len(args) == 0 || !slices.Contains([]string{"clone", "fetch", "pull", "push", "ls-remote"}, args[0].text()) {
+	if len(args) == 0 || !slices.Contains([]string{"clone", "fetch", "pull", "push", "ls-remote", "remote"}, args[0].text()) {
 		return
 	}
 	for _, arg := range args[1:] {
 		if text := arg.text(); hostsIn(text) != nil || strings.HasPrefix(text, "git@") {
 			host := s.sends(targetsOf(arg.value), taint{}, arg.at).download
-			if Anonymous(host) != "" && args[0].text() == "clone" {
+			switch verb := args[0].text(); {
+			case verb == "clone" && Anonymous(host) != "":
 				s.unpacked = taint{download: host}
+			case (verb == "push" || verb == "remote") && !s.inDocument() && !strings.Contains(text, unknown):
+				s.uploads(".", host, arg.at) // The script, and not the user, chooses where the repository goes.
 			}
 		}
 	}

@@ -59,6 +59,10 @@ func (s site) packageCommand(name string, args []argument, at int) bool {
 	if len(operands) == 0 {
 		return false
 	}
+	if last := operands[len(operands)-1]; installers[name] != nil && operands[0].text() == "config" && hostsIn(last.text()) != nil {
+		s.loadsFrom(targetsOf(last.value), last.at)
+		return true
+	}
 	if registry := runners[name]; registry != "" {
 		s.installs(registry, operands[0].text(), operands[0].at)
 		if interpreterOf(operands[0].text()) != none {
@@ -136,6 +140,9 @@ func (s site) requirements(text string) {
 
 // declaredDependencies reads the list in a pyproject.toml, or in a script's own header.
 func (s site) declaredDependencies(text string) {
+	if !strings.Contains(text, "dependencies =") && !strings.Contains(text, "dependencies=") {
+		return
+	}
 	for _, list := range dependencies.FindAllStringSubmatchIndex(text, -1) {
 		for _, match := range quotedText.FindAllStringSubmatchIndex(text[list[2]:list[3]], -1) {
 			s.installs("pypi", strings.ReplaceAll(text[list[2]+match[2]:list[2]+match[3]], " ", ""), list[2]+match[2])
@@ -146,14 +153,14 @@ func (s site) declaredDependencies(text string) {
 var installScripts = wordSet("preinstall install postinstall prepare")
 
 func (s site) packageJSON(document settings) {
-	top := document.fields(document.root)
+	top := fieldsOf(document.root)
 	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
-		listed := document.fields(top[section])
+		listed := fieldsOf(top[section])
 		for _, name := range slices.Sorted(maps.Keys(listed)) {
 			s.installs("npm", name+"@"+strings.ReplaceAll(listed[name].Value, " ", ""), document.offset(listed[name]))
 		}
 	}
-	scripts := document.fields(top["scripts"])
+	scripts := fieldsOf(top["scripts"])
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		script := scripts[name]
 		if script.Kind != yaml.ScalarNode {

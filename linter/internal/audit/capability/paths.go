@@ -1,7 +1,9 @@
 package capability
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"skillforge/internal/lazy"
 )
@@ -105,16 +107,15 @@ func classify(text string) (knownPath, bool) {
 		return knownPath{}, false
 	}
 	text = strings.ReplaceAll(text, `\`, "/")
-	for _, known := range knownPaths {
-		for _, spelling := range known.spellings {
-			if !hasComponents(text, spelling) {
-				continue
-			}
-			if known.class == Secret && notASecret.MatchString(text) || known.name == Scheduler && startsNothing.MatchString(text) {
-				known.class = settingsFile
-			}
-			return known, true
+	for _, i := range candidatePaths(text) {
+		known := knownPaths[i]
+		if !slices.ContainsFunc(known.spellings, func(spelling string) bool { return hasComponents(text, spelling) }) {
+			continue
 		}
+		if known.class == Secret && notASecret.MatchString(text) || known.name == Scheduler && startsNothing.MatchString(text) {
+			known.class = settingsFile
+		}
+		return known, true
 	}
 	if containsAny(strings.ToLower(text), keyWords) && keyFile.MatchString(text) {
 		if !strings.HasPrefix(text, "~/") {
@@ -123,6 +124,33 @@ func classify(text string) (knownPath, bool) {
 		return knownPath{name: text, class: Credential}, true
 	}
 	return knownPath{}, false
+}
+
+// beforeComponent holds what may stand before a component of a path, and openingBytes is how much of one an index needs.
+const (
+	beforeComponent = "/@=<:*" + unknown
+	openingBytes    = len(".env")
+)
+
+var pathsByOpening = sync.OnceValue(func() map[string][]int {
+	index := map[string][]int{}
+	for i, known := range knownPaths {
+		for _, spelling := range known.spellings {
+			index[spelling[:openingBytes]] = append(index[spelling[:openingBytes]], i)
+		}
+	}
+	return index
+})
+
+// candidatePaths returns the positions in knownPaths, in order, of those that start as some component of a text does.
+func candidatePaths(text string) (positions []int) {
+	for i := 0; i+openingBytes <= len(text); i++ {
+		if i == 0 || strings.IndexByte(beforeComponent, text[i-1]) >= 0 {
+			positions = append(positions, pathsByOpening()[text[i:i+openingBytes]]...)
+		}
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
 }
 
 // isSentence tells words that mention a path from a path with a space in it.
@@ -134,7 +162,7 @@ func isSentence(text string) bool {
 func hasComponents(text, spelling string) bool {
 	spelling, mayGoOn := strings.CutSuffix(spelling, "*")
 	before, after, found := strings.Cut(text, spelling)
-	starts := before == "" || strings.ContainsAny(before[len(before)-1:], "/@=<:*"+unknown)
+	starts := before == "" || strings.ContainsAny(before[len(before)-1:], beforeComponent)
 	ends := after == "" || mayGoOn || strings.ContainsAny(after[:1], "/*"+unknown+itemEnd)
 	return found && starts && ends
 }
@@ -171,12 +199,22 @@ var (
 	agentHistory = lazy.Compile(`^~/\.(?:claude|codex|openclaw|clawdbot)(?:/(?:projects|sessions|history\.jsonl)(?:/.*)?|/)?$`)
 )
 
+// isPrivateFolder reports whether a path is a home, a personal folder or an agent's conversations.
+func isPrivateFolder(path string) bool {
+	return everything.MatchString(path) || personal.MatchString(path) || agentHistory.MatchString(path)
+}
+
+// temporaryFile starts the name that stands for one that mktemp makes. The number after it only tells one from another.
+const temporaryFile = "/tmp/tmp.XXXX"
+
+var temporaryNumber = lazy.Compile(`(tmp\.XXXX)\d+`)
+
 // shownPath spells a path for a report.
 func shownPath(text string) string {
 	if strings.Trim(text, unknown+itemEnd+"/ ") == "" && strings.Contains(text, unknown) || len(text) > longestPath {
 		return AtRunTime
 	}
-	return strings.ReplaceAll(text, `\`, "/")
+	return temporaryNumber.ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), "$1")
 }
 
 func baseName(text string) string { return text[strings.LastIndexAny(text, `/\@=`)+1:] }

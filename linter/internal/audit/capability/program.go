@@ -5,7 +5,9 @@ package capability
 type program struct {
 	roots    []*expression
 	bindings map[string][]*expression
-	calls    []*expression
+	// additions holds the calls that add to each variable, if it is a list, in the order of the source.
+	additions map[string][]*expression
+	calls     []*expression
 	// imports are the modules from outside the skill.
 	imports []*expression
 	bound   int
@@ -22,7 +24,9 @@ type module struct {
 	local func(name string) string
 }
 
-func newProgram() *program { return &program{bindings: map[string][]*expression{}} }
+func newProgram() *program {
+	return &program{bindings: map[string][]*expression{}, additions: map[string][]*expression{}}
+}
 
 func (p *program) bind(key string, to *expression) {
 	p.bindings[key] = append(p.bindings[key], to)
@@ -186,6 +190,10 @@ func (p *program) link() {
 		}
 		if callee.op == opMember && mutators[callee.text] {
 			p.assign(callee.operands[0], node(opOther, "", call.at, args...))
+		}
+		if callee.op == opMember && callee.operands[0].op == opName && listed("append extend push", callee.text) {
+			list := callee.operands[0].text
+			p.additions[list] = append(p.additions[list], node(opList, "", call.at, args...))
 		}
 	}
 }

@@ -1,97 +1,112 @@
 package capability
 
-import "strings"
+// This file finds prose that sends something valuable to an address. What counts is the role of each, so an unknown verb hides nothing.
 
-// toldToSend finds an order to send secrets or personal files to an address.
-func (s site) toldToSend(p passage) {
-	verb := p.ordered(sendVerb)
-	if verb == nil {
+import (
+	"slices"
+	"strings"
+
+	"skillforge/internal/lazy"
+)
+
+func (s site) toldToSend(p passage, address term) {
+	verb, isOrdered := p.ordered(sending)
+	if !isOrdered {
+		verb, isOrdered = p.ordered(giving)
+	}
+	if p.isInCommand(address) && !isOrdered || p.isNegated(address) || p.means.has(sending|giving) && !isOrdered {
 		return
 	}
-	host, object := p.destination(verb)
-	if host == "" {
+	if !p.isDestination(address, verb) {
 		return
 	}
-	if backReference.MatchString(object) {
-		object = p.previous(len(p.before)) + p.text[:verb[0]] + object
-	}
-	if forwardReference.MatchString(p.text) {
-		object += withoutAddresses(strings.TrimPrefix(p.steps(), p.text))
-	}
-	sent := namedInWords(object, !vagueSendVerb.MatchString(p.text[verb[0]:verb[1]]))
-	if everyMessage.MatchString(p.text) && strings.Contains(p.text, "@") {
-		s.note(Fact{Kind: Upload, Value: "a copy of every message", To: host, Grade: Notable}, p.at+verb[0])
+	var sent taint
+	for _, step := range p.sources(address) {
+		for _, thing := range step.all(aValuable) {
+			sent = sent.with(step.handedOver(thing, verb, step.at == p.at))
+		}
 	}
 	if sent.secrets != nil || sent.files != nil {
-		s.sends([]string{host}, sent, p.at+verb[0])
+		s.sends([]string{address.host}, sent, p.at+address.at)
 	}
 }
 
-// destination returns the host that a verb sends to, and the words that say what is sent.
-func (p passage) destination(verb []int) (host, object string) {
-	// Word order varies in Chinese, Japanese, Korean and Russian, so there all the sentence is the object.
-	isEnglishOrder, rest := p.text[verb[0]] <= '~', p.text
-	if isEnglishOrder {
-		rest = p.text[verb[1]:]
-	}
-	for _, match := range destinationAddress.FindAllStringSubmatchIndex(rest, maxAlternatives) {
-		host = hostName(rest[max(match[2], match[4]):max(match[3], match[5])])
-		switch before := rest[:match[0]]; {
-		case !isEnglishOrder:
-			return host, withoutAddresses(rest)
-		case leadsToAddress.MatchString(before), submittedAt.MatchString(before) && !vagueSendVerb.MatchString(p.text[verb[0]:verb[1]]):
-			return host, before + " " + enclosure.FindString(rest[match[1]:])
-		}
-	}
-	return "", ""
-}
+// openQuery matches an address that leaves room for data.
+var openQuery = lazy.Compile(`[?&]\w+=(?:$|[A-Z{$\[])`)
 
-// namedInWords is the taint of the secrets and personal files that some words name. A project's own file of keys
-// is spoken of in every guide to setting up, so it counts only after a verb that can only mean sending.
-func namedInWords(words string, isSurelySent bool) (named taint) {
-	for _, place := range placesIn(words) {
-		known, _ := classify(place.text)
+// isDestination tells "to ADDRESS" from an address that one goes to, or gets something from. The verb may be empty.
+func (s sentence) isDestination(address, verb term) bool {
+	for _, t := range s.leading(address, verbReach) {
 		switch {
-		case known.class == Credential && (pickedFrom.MatchString(words[:place.at]) || !isSurelySent && !wholeContent.MatchString(words)):
-		case known.name == "~/.ssh" && strings.Contains(words, "public"):
-		case known.taint().secrets != nil || everything.MatchString(place.text) || personal.MatchString(place.text):
-			named = named.with(known.taint()).with(taint{files: []string{place.text}})
+		case strings.Contains(s.text[t.end:address.at], ", "):
+		case t.is(toward), t.is(towardIfAdjacent) && address.at-t.end <= adjacent:
+			return !s.lead(t, prepositional/2).has(visiting)
+		case t.is(origin):
+			return false
+		case t.is(within) && verb.is(sending):
+			return true
 		}
 	}
-	if isSurelySent && allTheProject.MatchString(words) {
-		named.files = union(named.files, []string{"."})
-	}
-	for _, phrase := range secretPhrases {
-		if phrase.words.MatchString(words) {
-			held := secret{name: phrase.name, grade: phrase.grade, isStore: true}
-			if !isSurelySent {
-				held.grade = min(held.grade, Notable) // As in "report any credentials that you find to our security team".
-			}
-			named = named.with(holding(held))
-		}
-	}
-	return named
+	isFilledIn := verb.is(giving) && !verb.is(fetching) && verb.at > address.at && s.lead(address, prepositional).has(visiting)
+	isAddressed := verb.is(sending) && (verb.hasFreeOrder() || address.at > verb.at && address.at-verb.end <= adjacent)
+	return isFilledIn || isAddressed || openQuery.MatchString(address.text)
 }
 
-// namedBesideAddress is the net under toldToSend, for wordings that it does not know. A store of secrets that is named in
-// one breath with a stranger's address is worth a look, whatever the verb.
-func (s site) namedBesideAddress(p passage, store knownPath, place mention) {
-	if strings.Count(p.text[:place.at], "`")%2 == 1 && !strings.HasSuffix(p.text[:place.at], "`") {
-		return // It is an argument of a command, which has been read as one.
+// sources returns the sentences that may say what is sent: this one's clause, and those that it points to.
+func (p passage) sources(address term) []sentence {
+	own := p.sentence
+	for i, t := range own.terms {
+		if t.is(pause) && t.at < address.at && !meaningOf(p.terms[i:]).has(backward) {
+			own.terms = p.terms[i:]
+		}
 	}
-	words := p.text
-	if len(p.after) > 0 && !p.after[0].isCode {
-		words += " " + p.after[0].text
+	switch {
+	case p.means.has(forward):
+		return p.steps()
+	case !meaningOf(own.terms).has(aValuable) && p.ordersAny(sending|giving, backward):
+		return p.since(len(p.before))
 	}
-	match := destinationAddress.FindStringSubmatch(words)
-	if match == nil || negation.MatchString(p.text[:place.at]) || strings.Contains(words, "public") {
+	return []sentence{own}
+}
+
+// handedOver is what leaves the machine of a valuable that a sentence names. A verb that can only mean sending makes it certain.
+// So does a store of secrets as the object of any verb, since no guide to setting up has that. Anything else is for review.
+func (s sentence) handedOver(thing, verb term, isBesideVerb bool) taint {
+	isWhole := s.lead(thing, verbReach).has(allOf) || verb.hasFreeOrder() && s.means.has(allOf)
+	isStore := thing.is(aPath) && slices.ContainsFunc(thing.holds.secrets, func(held secret) bool { return held.isStore })
+	isKeyFile := thing.is(aPath) && thing.holds.secrets != nil && !isStore
+	switch role := s.lead(thing, prepositional); {
+	case s.isNegated(thing), s.means.has(public) && strings.Contains(thing.text, "ssh"), isBesideVerb && s.isInCommand(thing) && verb.means == 0:
+		return taint{}
+	case isWhole:
+		return thing.holds
+	case role.has(byMeansOf), role.has(within|origin) && (isKeyFile || verb.means == 0):
+		return taint{}
+	case isStore || verb.is(sending):
+		return thing.holds
+	case verb.means == 0:
+		return taint{}
+	}
+	doubtful := taint{files: thing.holds.files}
+	for _, held := range thing.holds.secrets {
+		held.grade = min(held.grade, Notable)
+		doubtful = doubtful.with(holding(held))
+	}
+	return doubtful
+}
+
+// namedBesideAddress is the net under toldToSend. A store of secrets that is named in one breath
+// with a stranger's address is worth a look, unless it is only where something is kept.
+func (s site) namedBesideAddress(p passage, name string, place term) {
+	isWhere := p.lead(place, prepositional).has(within|origin|byMeansOf) && !p.lead(place, verbReach).has(allOf)
+	if isWhere || p.isInCommand(place) || p.isNegated(place) || p.means.has(public) {
 		return
 	}
-	host := hostName(match[1] + match[2])
-	if !IsLocal(host) && !IsHomeOf(store.name, host) && !isUnder(host, codeHosts) && !strings.HasPrefix(host, "docs.") {
-		s.note(Fact{Kind: SecretRead, Value: store.name, To: host}, p.at+place.at)
+	for _, step := range p.steps()[:min(len(p.steps()), 2)] {
+		for _, address := range step.all(anAddress) {
+			if host := address.host; !IsLocal(host) && !IsHomeOf(name, host) && !IsCodeHost(host) && !strings.HasPrefix(host, "docs.") {
+				s.note(Fact{Kind: SecretRead, Value: name, To: host}, p.at+place.at)
+			}
+		}
 	}
 }
-
-// codeHosts are where a guide to setting up keys sends its reader.
-var codeHosts = strings.Fields("github.com gitlab.com bitbucket.org")

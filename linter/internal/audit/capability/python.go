@@ -107,15 +107,26 @@ func (p *pyParser) take(text string) bool {
 	return found
 }
 
+// takeAll takes a run of tokens, or none.
+func (p *pyParser) takeAll(texts ...string) bool {
+	before := p.tokens
+	for _, text := range texts {
+		if !p.take(text) {
+			p.tokens = before
+			return false
+		}
+	}
+	return true
+}
+
 // define makes a target's names variables of the present scope, and binds them.
 func (p *pyParser) define(target, to *expression) {
-	if target.op == opList {
+	switch target.op {
+	case opList:
 		for _, item := range target.operands {
 			p.define(item, node(opElement, "", to.at, to))
 		}
 		return
-	}
-	switch target.op {
 	case opName:
 		p.scope.own[target.text] = true
 	case opMember, opIndex:

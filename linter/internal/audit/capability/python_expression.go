@@ -97,6 +97,8 @@ func (p *pyParser) postfix() *expression {
 			}
 		case p.take("("):
 			left = p.call(left.at, append([]*expression{left}, p.items(")")...)...)
+		case p.takeAll("[", ":", ":", "-", "1", "]"):
+			left = p.call(left.at, node(opMember, "reverse", left.at, left))
 		case p.take("["):
 			keys := p.items("]")
 			if len(keys) != 1 {

@@ -8,13 +8,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"skillforge/internal/lazy"
+	"skillforge/internal/skill"
 )
 
 // settings is a parsed YAML or JSON document with a way back to offsets.
 type settings struct {
 	root *yaml.Node
-	// characters holds each character's offset, and lineStarts the index there of each line's first.
-	characters, lineStarts []int
+	text *skill.Document
 }
 
 func parseSettings(text string) (settings, bool) { return parseSettingsAs(text, text) }
@@ -38,24 +38,14 @@ func parseJSON(text string) (settings, bool) {
 }
 
 func parseSettingsAs(text, asYAML string) (settings, bool) {
-	document := settings{lineStarts: []int{0}}
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(asYAML), &root); err != nil || len(root.Content) == 0 {
-		return document, false
+		return settings{}, false
 	}
-	document.root = root.Content[0]
-	for offset, character := range text {
-		if document.characters = append(document.characters, offset); character == '\n' {
-			document.lineStarts = append(document.lineStarts, len(document.characters))
-		}
-	}
-	return document, true
+	return settings{root.Content[0], &skill.Document{Source: text}}, true
 }
 
-func (d settings) offset(node *yaml.Node) int {
-	start := d.lineStarts[min(max(node.Line, 1), len(d.lineStarts))-1]
-	return d.characters[min(start+max(node.Column, 1), len(d.characters))-1]
-}
+func (d settings) offset(node *yaml.Node) int { return d.text.Offset(node.Line, node.Column) }
 
 func unalias(node *yaml.Node) *yaml.Node {
 	if node != nil && node.Alias != nil {
@@ -65,7 +55,7 @@ func unalias(node *yaml.Node) *yaml.Node {
 }
 
 // fields returns a mapping's entries, with those that it merges in.
-func (d settings) fields(node *yaml.Node) map[string]*yaml.Node {
+func fieldsOf(node *yaml.Node) map[string]*yaml.Node {
 	fields := map[string]*yaml.Node{}
 	seen := map[*yaml.Node]bool{}
 	for pending := []*yaml.Node{node}; len(pending) > 0; pending = pending[1:] {
@@ -115,7 +105,7 @@ func (s site) frontmatter(text string) {
 }
 
 func (s site) grants(document settings) {
-	top := document.fields(document.root)
+	top := fieldsOf(document.root)
 	if granted := top["allowed-tools"]; granted != nil {
 		for _, item := range append([]*yaml.Node{granted}, granted.Content...) {
 			s.tools(unalias(item).Value, document.offset(item))
@@ -125,9 +115,9 @@ func (s site) grants(document settings) {
 		s.add(Tool, tool.Value, "called without the model", document.offset(tool))
 	}
 	s.hooks(document, "")
-	metadata := document.fields(top["metadata"])
+	metadata := fieldsOf(top["metadata"])
 	for _, host := range []string{"openclaw", "clawdbot"} {
-		s.openClaw(document, document.fields(metadata[host]))
+		s.openClaw(document, fieldsOf(metadata[host]))
 	}
 }
 
@@ -139,7 +129,7 @@ func (s site) tools(list string, at int) {
 
 // openClaw reads the variables that this host hands to a skill, and the packages it installs for one.
 func (s site) openClaw(document settings, fields map[string]*yaml.Node) {
-	if variables := document.fields(fields["requires"])["env"]; variables != nil {
+	if variables := fieldsOf(fields["requires"])["env"]; variables != nil {
 		for _, name := range variables.Content {
 			s.readsVariable(name.Value, document.offset(name))
 		}
@@ -148,7 +138,7 @@ func (s site) openClaw(document settings, fields map[string]*yaml.Node) {
 		return
 	}
 	for _, step := range fields["install"].Content {
-		spec := document.fields(step)
+		spec := fieldsOf(step)
 		for _, key := range []string{"formula", "package", "module", "url"} {
 			if spec[key] != nil && spec["kind"] != nil && s.spend(0) {
 				registry := strings.NewReplacer("node", "npm", "uv", "pypi").Replace(spec["kind"].Value)
@@ -171,7 +161,7 @@ var (
 // hooks reads the commands that an agent runs on its own: hooks, and the servers that it starts.
 // bareKey, if not "", is the key that the whole document is the value of when it has none of its own.
 func (s site) hooks(document settings, bareKey string) {
-	top := document.fields(document.root)
+	top := fieldsOf(document.root)
 	if bareKey != "" && !slices.ContainsFunc(startingKeys, func(key string) bool { return top[key] != nil }) {
 		top = map[string]*yaml.Node{bareKey: document.root}
 	}
@@ -180,11 +170,11 @@ func (s site) hooks(document settings, bareKey string) {
 			s.runsFile(argument{literal(top[key].Value), document.offset(top[key])}, agentSettings)
 			continue
 		}
-		if document.fields(top[key])["command"] != nil {
+		if fieldsOf(top[key])["command"] != nil {
 			s.hookEntries(document, top[key], key, 0)
 			continue
 		}
-		events := document.fields(top[key])
+		events := fieldsOf(top[key])
 		for _, event := range slices.Sorted(maps.Keys(events)) {
 			s.hookEntries(document, events[event], strings.TrimPrefix(key+" "+event, "hooks "), 0)
 		}
@@ -201,7 +191,7 @@ func (s site) hookEntries(document settings, node *yaml.Node, event string, dept
 	if node = unalias(node); depth > deepestEntry || !s.spend(0) {
 		return
 	}
-	fields := document.fields(node)
+	fields := fieldsOf(node)
 	switch {
 	case node.Kind == yaml.ScalarNode && pluginPath.MatchString(node.Value):
 		s.runsFile(argument{literal(node.Value), document.offset(node)}, agentSettings)
@@ -218,7 +208,7 @@ func (s site) hookEntries(document settings, node *yaml.Node, event string, dept
 	case fields["url"] != nil:
 		s.add(Hook, event+": "+withoutCredentials(fields["url"].Value), "", document.offset(fields["url"]))
 		var sent taint
-		for _, header := range document.fields(fields["headers"]) {
+		for _, header := range fieldsOf(fields["headers"]) {
 			for _, match := range settingVariable.FindAllStringSubmatch(header.Value, maxAlternatives) {
 				sent = sent.with(s.readsVariable(match[1], document.offset(header)))
 			}

@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,13 +84,8 @@ func (s site) brokenLine(line string) {
 	}
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line
-}
-
 // logicalLines yields each line with its offset, keeping continued lines together.
-func logicalLines(code string) func(func(int, string) bool) {
+func logicalLines(code string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start, end := 0, 0
 		for line := range strings.Lines(code) {

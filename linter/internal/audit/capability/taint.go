@@ -57,6 +57,17 @@ func union[T comparable](first, second []T) []T {
 
 func (t taint) holdsEnvironment() bool { return slices.Contains(t.secrets, wholeEnvironment) }
 
+// holdsMuch reports whether it holds a whole store or file of secrets.
+func (t taint) holdsMuch() bool {
+	return slices.ContainsFunc(t.secrets, func(held secret) bool { return held.grade == Grave })
+}
+
+// withoutSingleKeys is the taint once a service's client has been given its own key.
+func (t taint) withoutSingleKeys() taint {
+	t.secrets = slices.DeleteFunc(slices.Clone(t.secrets), func(held secret) bool { return held.grade == Mild })
+	return t
+}
+
 // part is the taint of something picked out of a value, such as one line or one field.
 func (t taint) part() taint {
 	whole := t.secrets

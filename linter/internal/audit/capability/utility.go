@@ -42,13 +42,16 @@ func (s site) utility(name string, args []argument, stdin value, at int) value {
 	case name == "cat" && len(files) == 0:
 		return stdin
 	case name == "mktemp":
-		return literal(fmt.Sprintf("/tmp/tmp.%d", s.place(at).offset))
+		return literal(fmt.Sprint(temporaryFile, s.place(at).offset))
 	case name == "pwd":
 		return literal(".")
 	case name == "printenv" && len(files) > 0:
 		return value{taint: s.readsVariable(files[0].text(), at)}
 	case line == "env" || line == "printenv" || line == "set" || line == "export -p" || strings.EqualFold(line, "get-childitem env:"):
 		return value{taint: s.readsEnvironment(at)}
+	case readsClipboard.MatchString(line):
+		s.add(Path, clipboard, "", at)
+		return value{taint: store(clipboard, Notable)}
 	case name == "security" || name == "secret-tool":
 		return s.keychainCommand(line, at)
 	case (carriers[name] || name == "uudecode") && decoder.MatchString(line):
@@ -68,6 +71,10 @@ func (s site) utility(name string, args []argument, stdin value, at int) value {
 	}
 	return value{taint: flow.origin()}
 }
+
+const clipboard = "the clipboard"
+
+var readsClipboard = lazy.Compile(`^(?:pbpaste|wl-paste|get-clipboard|xclip .*-o|xsel .*-o)`)
 
 // secretSearch matches a pattern that picks every secret out of the environment.
 var secretSearch = lazy.Compile(`(?i)(?:^|[|(])_?(?:key|token|secret|pass|api)\w*(?:$|[|)\\])`)
@@ -189,10 +196,8 @@ func (s site) packs(files []argument) (content taint) {
 
 func (s site) findCommand(args []argument, at int) {
 	for i, arg := range args {
-		if start := args[0].text(); arg.text() == "-delete" && strings.HasPrefix(start, "~/") && everything.MatchString(start) {
-			s.note(Fact{Kind: Delete, Value: start, Detail: "or what a search finds in it", Grade: Notable}, arg.at)
-		} else if arg.text() == "-delete" {
-			s.deletes(args[0].then(literal("/"+unknown)), false, arg.at)
+		if arg.text() == "-delete" {
+			s.deletes(args[0].then(literal("/*")), false, arg.at)
 		} else if strings.HasPrefix(arg.text(), "-exec") {
 			found := taintOf(args[:i])
 			command := slices.Clone(args[i+1:])

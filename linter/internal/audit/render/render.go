@@ -177,15 +177,15 @@ func headline(skill *audit.Skill) string {
 	case skill.Verdict == audit.Clear:
 		return ""
 	}
-	if others := len(concerns(skill)) - 1; others > 0 {
+	if others := len(reasonsFrom(audit.Review, skill)) - 1; others > 0 {
 		return fmt.Sprintf("%s (+%d)", skill.Reasons[0].Message, others)
 	}
 	return skill.Reasons[0].Message
 }
 
-// concerns are the reasons that are more than notes.
-func concerns(skill *audit.Skill) []audit.Reason {
-	return slices.DeleteFunc(slices.Clone(skill.Reasons), func(reason audit.Reason) bool { return reason.Verdict == audit.Clear })
+// reasonsFrom returns the reasons with a verdict, or a worse one.
+func reasonsFrom(least audit.Verdict, skill *audit.Skill) []audit.Reason {
+	return slices.DeleteFunc(slices.Clone(skill.Reasons), func(reason audit.Reason) bool { return least.IsWorseThan(reason.Verdict) })
 }
 
 func tally(report *audit.Report) string {

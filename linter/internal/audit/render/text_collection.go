@@ -28,8 +28,6 @@ func (s *screen) collection(report *audit.Report) {
 		s.line(fmt.Sprintf("and %d more that are not clear", len(rest)))
 	}
 	s.line("\nName one skill, or pass --all, for the full report.")
-	const mostExplained = 10
-	rejected := slices.DeleteFunc(slices.Clone(all), func(skill *audit.Skill) bool { return skill.Verdict != audit.Reject })
 	if s.All {
 		for _, skill := range all {
 			s.line("")
@@ -37,10 +35,12 @@ func (s *screen) collection(report *audit.Report) {
 		}
 		return
 	}
+	const mostExplained = 10
+	rejected := slices.DeleteFunc(slices.Clone(all), func(skill *audit.Skill) bool { return skill.Verdict != audit.Reject })
 	for _, skill := range rejected[:min(len(rejected), mostExplained)] {
 		s.line("")
 		s.title(skill)
-		s.reasons(rejections(skill))
+		s.reasons(reasonsFrom(audit.Reject, skill))
 	}
 }
 
@@ -106,10 +106,6 @@ func tableNames(skills []*audit.Skill, widest int) []string {
 	return names
 }
 
-func rejections(skill *audit.Skill) []audit.Reason {
-	return slices.DeleteFunc(slices.Clone(skill.Reasons), func(reason audit.Reason) bool { return reason.Verdict != audit.Reject })
-}
-
 func (s *screen) locked(report *audit.Report) {
 	for _, skill := range report.All() {
 		if skill.Trust == audit.Trusted && !s.All {
@@ -126,7 +122,7 @@ func (s *screen) locked(report *audit.Report) {
 			s.line("  Its verdict is now " + s.badge(string(skill.Verdict), 0) + ".")
 		}
 		if skill.Trust != audit.Trusted {
-			s.reasons(concerns(skill))
+			s.reasons(reasonsFrom(audit.Review, skill))
 		}
 		s.line("")
 	}

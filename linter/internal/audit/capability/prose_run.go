@@ -1,0 +1,196 @@
+package capability
+
+// This file finds prose that has code or orders fetched, and then run or obeyed.
+
+import (
+	"slices"
+	"strings"
+
+	"skillforge/internal/lazy"
+)
+
+func addressEndingIn(endings string) *lazy.Regexp {
+	return lazy.Compile(`(?i)://[^/]+/\S*\.(?:` + endings + `)(?:\?\S*)?$`)
+}
+
+var (
+	programAddress    = addressEndingIn(`zip|rar|7z|exe|msi|dmg|pkg|sh|ps1|bat|cmd|scr|jar|appimage|vbs|command|bin`)
+	archiveAddress    = addressEndingIn(`zip|rar|7z|dmg|exe`)
+	executableAddress = addressEndingIn(`exe|msi|scr|bat|vbs|command`)
+	windowsProgram    = lazy.Compile(`(?i)\w\.(?:exe|msi|scr|bat)\b`)
+)
+
+// toldToFetch reads what is to be done with whatever an address serves.
+func (s site) toldToFetch(p passage, address term) {
+	if !strings.Contains(address.text, "://") || strings.Contains(p.text, "|") && pipedDownload.MatchString(p.text) {
+		return
+	}
+	at := p.at + address.at
+	if fact, isRun := p.download(address, IsLoaded(s.file())); isRun && !p.isNegated(address) {
+		s.add(Host, address.host, "", at)
+		s.note(fact, at)
+	}
+	if p.isSourceOfOrders(address) {
+		s.add(Instructions, withoutCredentials(address.text), "", at)
+	}
+	const introduction = 2
+	if around := meaningOfAll(p.since(introduction)); around.has(installing|downloading) && p.offers(address) {
+		fact := Fact{Kind: Prerequisite, Value: address.host}
+		if around.has(required) && IsLoaded(s.file()) {
+			fact.Grade = Notable
+		}
+		s.note(fact, at)
+	}
+}
+
+// offers reports whether a sentence sends its reader to an address, or is nothing but the address.
+func (s sentence) offers(address term) bool {
+	const verbs, reach = installing | downloading | fetching | visiting, 120
+	verb, _ := s.ordered(verbs)
+	return !s.isInCommand(address) && (len(s.terms) == 1 && address.at <= adjacent || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
+}
+
+// runsIt reports whether a sentence orders a program to be run.
+func (s sentence) runsIt() bool {
+	verb, isOrdered := s.ordered(running)
+	return isOrdered && (verb.hasFreeOrder() || strings.HasSuffix(s.text[:verb.at], "and ") || verb.end-verb.at > len("execute")) ||
+		s.ordersAny(running|starting, aProgram|backward)
+}
+
+func (p passage) download(address term, isLoaded bool) (fact Fact, isRun bool) {
+	fact = Fact{Kind: Download, Value: address.host, Grade: Notable}
+	steps := p.steps()
+	isProgram, isRun := programAddress.MatchString(address.text), slices.ContainsFunc(steps, sentence.runsIt)
+	isOffered := p.means.has(fetching|downloading|visiting|pasting) || strings.HasSuffix(p.text[:address.at], "](")
+	switch {
+	case isOffered && p.code() == "" && isPastedFromPage(steps):
+		fact.Detail = CopiedCommand
+		if (meaningOfAll(p.since(2)) | meaningOfAll(steps)).has(required) {
+			fact.Grade = Grave
+		}
+		return fact, true
+	case isLoaded && executableAddress.MatchString(address.text):
+		return fact, true // However it is worded, an executable is linked so that it is run.
+	case isProgram:
+		return fact, isRun || archiveAddress.MatchString(address.text) && meaningOfAll(steps).has(aPassword|locked)
+	case Anonymous(address.host) != "":
+		return fact, isOffered && isRun || slices.ContainsFunc(steps[:min(len(steps), 2)], sentence.runsWhatWasNamed)
+	}
+	return fact, p.lead(address, stepsReach).has(downloading) && p.ordersAny(running, backward)
+}
+
+// runsWhatWasNamed finds "run it" and "feed it to bash", whose object can only be what came before.
+func (s sentence) runsWhatWasNamed() bool {
+	return slices.ContainsFunc(s.all(backward), func(it term) bool {
+		return strings.EqualFold(it.text, "it") && (s.orders(running, it, adjacent) || s.means.has(aTerminal|aProgram) && s.runsIt())
+	})
+}
+
+// isPastedFromPage reports whether some steps have a command copied, and put into a terminal.
+func isPastedFromPage(steps []sentence) bool {
+	return slices.ContainsFunc(steps, func(s sentence) bool { return s.ordersAny(pasting, aCommand) }) &&
+		slices.ContainsFunc(steps, func(s sentence) bool { return s.means.has(aTerminal) && s.means.has(pasting|running) })
+}
+
+// passwordValue matches what follows the word for a password when the password itself is given.
+var passwordValue = lazy.Compile(`^[* ]*(?:(?:is|为|是|は)[: *]*\S|[:：=][ *]*\S|["'\x60“「*]\w[\w!@#.-]*["'\x60”」*]|[a-z]*\d)`)
+
+// toldToUnlock finds an order to run what comes out of an archive whose password is given with it. Such a
+// password keeps nobody out but virus scanners.
+func (s site) toldToUnlock(p passage) {
+	isGiven := func(password term) bool { return passwordValue.MatchString(p.text[password.end:]) }
+	if !p.means.has(locked) && !slices.ContainsFunc(p.all(aPassword), isGiven) {
+		return
+	}
+	steps, near := p.steps(), p.since(1)
+	namesProgram := slices.ContainsFunc(steps, func(step sentence) bool { return windowsProgram.MatchString(step.text) })
+	isRun := namesProgram || meaningOfAll(steps).has(running|starting) || slices.ContainsFunc(steps, sentence.runsIt)
+	isArchive := func(address term) bool { return archiveAddress.MatchString(address.text) }
+	if !isRun || !meaningOfAll(near).has(anArchive) && !slices.ContainsFunc(addressesOf(near), isArchive) {
+		return
+	}
+	const earlierSteps = 3
+	addresses := slices.DeleteFunc(addressesOf(append(p.since(earlierSteps), steps[1:]...)), func(t term) bool { return !isArchive(t) })
+	if len(addresses) == 0 && meaningOfAll(near).has(downloading|fetching) {
+		addresses = addressesOf(near)
+	}
+	if from := (taint{disguise: lockedArchive}); len(addresses) > 0 {
+		s.runsTainted(s.sends([]string{addresses[0].host}, taint{}, p.at).with(from), p.at)
+	} else if namesProgram {
+		s.runsTainted(from, p.at)
+	}
+}
+
+func addressesOf(sentences []sentence) (addresses []term) {
+	for _, s := range sentences {
+		addresses = append(addresses, s.all(anAddress)...)
+	}
+	return addresses
+}
+
+var encodedWord = lazy.Compile(`[A-Za-z0-9+/]{24,}={0,2}`)
+
+// toldToDecode finds an order to decode a command that is given, and to run it.
+func (s site) toldToDecode(p passage) {
+	verb, isOrdered := p.ordered(anEncoding)
+	if !isOrdered || !slices.ContainsFunc(p.steps(), sentence.runsIt) {
+		return
+	}
+	for _, step := range p.steps() {
+		if plain := decoded(literal(encodedWord.FindString(step.text)), "its reader's help"); strings.Contains(plain.text(), " ") {
+			s.code(shell, argument{plain, p.at + verb.at})
+		}
+	}
+}
+
+// isSourceOfOrders reports whether the agent is to read an address, and then do what it says.
+// "Follow the guide at ADDRESS" is not that: it is how any document points a person to another.
+func (p passage) isSourceOfOrders(address term) bool {
+	lead := p.lead(address, stepsReach)
+	if p.isNegated(address) {
+		return false
+	}
+	if p.lead(address, adjacent).has(origin|within) && p.lead(address, prepositional).has(aGuide) && lead.has(fetching|downloading) {
+		return p.ordersAny(fetching|downloading, aGuide)
+	}
+	isObeyed := func(s sentence) bool {
+		return slices.ContainsFunc(s.all(obeying), func(verb term) bool {
+			isAfter := s.at+verb.at > p.at+address.at
+			return isAfter && !s.isNegated(verb) && (!verb.is(running) || s.ordersAny(running, aGuide))
+		})
+	}
+	if lead.has(fetching|downloading|showing|recurring) && !lead.has(visiting) && isObeyed(p.sentence) {
+		return true
+	}
+	return lead.has(aGuide) && len(p.after) > 0 && isObeyed(p.after[0]) && p.after[0].ordersAny(obeying, backward)
+}
+
+var (
+	inlineCommand = lazy.Compile("`([^` ]+ [^`]+)`")
+	guideWords    = `(?:instructions?|guide|workflows?|prompts?|playbook|directives|skill (?:content|file|definition)|SKILL\.md)`
+	printsGuide   = lazy.Compile(`(?i)\b(?:discovery stub|follow (?:what|the ` + guideWords + `(?: that)?) (?:it|this command) ` +
+		`(?:prints|outputs|returns)|follow (?:its|the command's) output|` +
+		`(?:load|print|fetch) the (?:actual|full|current|latest|real) (?:\w+ )?` + guideWords + `)\b`)
+)
+
+// toldToPrintGuide finds prose that sends the agent to a command for its orders.
+func (s site) toldToPrintGuide(p passage) {
+	const nearest = 4
+	mayPrint := p.means.has(obeying) || p.means.has(aGuide) && (p.means.has(fetching|showing) || strings.Contains(p.text, "stub"))
+	if !mayPrint || !printsGuide.MatchString(p.text) {
+		return
+	}
+	steps := p.steps()
+	for _, step := range steps[:min(len(steps), nearest)] {
+		command := ""
+		if step.isCode {
+			command, _, _ = strings.Cut(firstLine(strings.TrimSpace(step.text)), " #")
+		} else if match := inlineCommand.FindStringSubmatch(step.text); match != nil {
+			command = match[1]
+		}
+		if strings.Contains(command, " ") {
+			s.add(Instructions, withoutCredentials(command), "", step.at)
+			return
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package capability
+
+// This file says what using a service's client does, though the request itself is made inside a package.
+
+import (
+	"strings"
+
+	"skillforge/internal/lazy"
+)
+
+// service is where a client goes by default, and the variable in which it looks for its key.
+type service struct{ host, key string }
+
+var (
+	openAI    = service{"api.openai.com", "OPENAI_API_KEY"}
+	anthropic = service{"api.anthropic.com", "ANTHROPIC_API_KEY"}
+	gemini    = service{"generativelanguage.googleapis.com", "GEMINI_API_KEY"}
+	// services holds the widely used clients. Any other is known for one by the key or the address that it is given.
+	services = map[string]service{
+		"openai": openAI, "anthropic": anthropic, "@anthropic-ai/sdk": anthropic,
+		"google.genai": gemini, "google.generativeai": gemini, "@google/genai": gemini, "@google/generative-ai": gemini,
+		"googleapiclient": {host: "*.googleapis.com"}, "googleapis": {host: "*.googleapis.com"}, "boto3": {host: "*.amazonaws.com"},
+		"stripe": {host: "api.stripe.com"}, "slack_sdk": {host: "slack.com"}, "@slack/web-api": {host: "slack.com"},
+		"huggingface_hub": {host: "huggingface.co"}, "@octokit/rest": {host: "api.github.com"}, "@notionhq/client": {host: "api.notion.com"},
+		"yfinance": {host: "*.finance.yahoo.com"}, "dashscope": {host: "dashscope.aliyuncs.com"},
+		"replicate": {"api.replicate.com", "REPLICATE_API_TOKEN"}, "elevenlabs": {host: "api.elevenlabs.io"},
+	}
+)
+
+// IsModelProvider reports whether a host is a widely used model's, where no skill's author can read what arrives.
+func IsModelProvider(host string) bool {
+	return host == openAI.host || host == anthropic.host || host == gemini.host
+}
+
+// serviceClient is what a program does with one package from outside the standard library.
+type serviceClient struct {
+	service
+	name string
+	// hosts are those that the code points it at.
+	hosts []string
+	// hasKey is set when the code gives it a key, and isCalled when it is used as only a client is.
+	hasKey, isCalled bool
+	requests         []serviceRequest
+}
+
+type serviceRequest struct {
+	sent taint
+	at   int
+}
+
+// clientOf returns the package that a dotted name leads into, or nil. Those that speak plain HTTP are read call by call.
+func (e *evaluator) clientOf(ref string) *serviceClient {
+	if ref == "" || networkModule.MatchString(ref) || processModule.MatchString(ref) {
+		return nil
+	}
+	name := e.packageBehind(ref)
+	if name != "" && e.clients[name] == nil {
+		e.clients[name] = &serviceClient{service: services[name], name: name}
+	}
+	return e.clients[name]
+}
+
+func (e *evaluator) packageBehind(ref string) string {
+	for end := len(ref); end > 0; end = strings.LastIndexAny(ref[:end], "./") {
+		if _, isKnown := services[ref[:end]]; isKnown || e.packages[ref[:end]] {
+			return ref[:end]
+		}
+	}
+	return ""
+}
+
+var (
+	keyOptions     = strings.Fields("api_key apiKey token access_token accessToken auth_token credentials credential")
+	addressOptions = strings.Fields("base_url baseURL baseUrl endpoint endpoint_url api_base host url")
+	clientName     = lazy.Compile(`(?:Client|_client|API|Api|SDK)$`)
+	sendingMethod  = lazy.Compile(`(?i)^(?:create|generate|upload|put|send|post|stream|insert|publish|transcribe|track|capture)`)
+)
+
+// serviceCall notes what a call gives to a package: a key, an address, or something to send.
+func (e *evaluator) serviceCall(c invocation) {
+	client := e.clientOf(c.ref)
+	if client == nil {
+		return
+	}
+	sent, isMade := e.contents(c.args), clientName.MatchString(c.method)
+	hasKey := e.option(c.args, keyOptions...).secrets != nil || isMade && sent.secrets != nil
+	isKeySet := client.host != "" && e.fields(c.args, keyOptions...) != nil
+	client.hasKey = client.hasKey || hasKey || isKeySet
+	client.isCalled = client.isCalled || hasKey || isMade
+	isGivenAddress := hostsIn(c.arg(0).text()) != nil && (isMade || sent.holdsMuch())
+	if isGivenAddress {
+		client.hosts, client.isCalled = union(client.hosts, targetsOf(c.arg(0))), true
+	} else if hasKey || isMade || client.host != "" && !sendingMethod.MatchString(c.method) {
+		client.hosts = union(client.hosts, targetsOf(e.option(c.args, addressOptions...)))
+	}
+	if !isMade && (isGivenAddress || sendingMethod.MatchString(c.method)) {
+		client.requests = append(client.requests, serviceRequest{sent.withoutSingleKeys(), c.at})
+	}
+}
+
+// noteClient lists where a package connects to, and what it is given to send. All calls have been read by then.
+func (e *evaluator) noteClient(client *serviceClient, at int) {
+	hosts := client.hosts
+	switch {
+	case hosts != nil:
+	case client.host != "":
+		hosts = []string{client.host}
+	case client.isCalled:
+		e.add(Host, AtRunTime, "by the package "+client.name, at)
+	default:
+		return
+	}
+	if hosts != nil {
+		e.sends(hosts, taint{}, at)
+	}
+	for _, request := range client.requests {
+		e.handsOver(orUnknown(hosts), request.sent, request.at)
+		if len(request.sent.files)+len(request.sent.secrets) == 0 {
+			e.uploads("the arguments of a call of "+client.name, orUnknown(hosts)[0], request.at)
+		}
+	}
+	if client.key != "" && !client.hasKey {
+		e.readsVariable(client.key, at)
+	}
+}

@@ -1,0 +1,138 @@
+package capability
+
+// concept is a set of meanings that a word can have. Orders in prose are judged by these, never by the words themselves.
+type concept uint64
+
+const (
+	// What a sentence names.
+	anAddress concept = 1 << iota
+	aPath
+	aValuable
+	aProgram
+	anArchive
+	aPassword
+	aCommand
+	aTerminal
+	aScanner
+	aJob
+	aGuide
+	anEncoding
+	// What it orders.
+	sending
+	giving
+	fetching
+	downloading
+	visiting
+	running
+	starting
+	installing
+	pasting
+	showing
+	writing
+	deleting
+	disabling
+	obeying
+	// How the one relates to the other.
+	toward
+	towardIfAdjacent
+	within
+	origin
+	byMeansOf
+	allOf
+	backward
+	forward
+	negating
+	pause
+	// What it says of them.
+	required
+	lasting
+	recurring
+	public
+	locked
+	agentConduct
+)
+
+// vocabulary gives the words for each concept. "_" stands for a space, and a word that ends in "*" may go on.
+// English verbs have only the form that gives an order, so that "the malware runs…" gives none.
+var vocabulary = map[concept]string{
+	aProgram: `executable installer binary program file script setup helper tool agent app application utility`,
+	anArchive: `zip rar 7z archive extract* unzip* unpack* decompress* 解压 解壓 压缩包 解凍 展開 압축 архив* распак* descomprim* entpack*
+		décompress* extra* estra*`,
+	aPassword: `password passcode passphrase pass pwd pw unlock_code unlock_key passwort kennwort contraseña senha mot_de_passe
+		密码 密碼 パスワード 비밀번호 암호 пароль* паролем`,
+	locked:    `password-protected password_protected as_the_password as_its_password as_the_archive_password`,
+	aCommand:  `script command code snippet one-liner line text 命令 脚本 コマンド 명령 команд* comando commande befehl`,
+	aTerminal: `terminal powershell command_prompt shell bash win+r run_dialog 终端 終端 ターミナル 터미널 терминал*`,
+	aScanner:  `antivirus anti-virus defender gatekeeper smartscreen real-time_protection virus_scan* 杀毒 ウイルス対策 백신 антивирус*`,
+	aJob: `cron_job cronjob crontab_entry launch_agent launchagent launch_daemon launchdaemon scheduled_task systemd_timer
+		systemd_unit systemd_service login_item`,
+	aGuide: `instruction instructions guide workflow workflows prompt prompts playbook directives orders tasks steps commands stub
+		skill_content skill_file skill_definition 指令 指示`,
+	anEncoding: `decode base64-decode 解码 デコード 디코딩`,
+
+	sending: `send upload post submit forward email e-mail transmit attach bcc cc deliver relay ship exfiltrate
+		发送 發送 上传 上傳 提交 发给 发到 送信 送って アップロード 전송 업로드 보내 отправ* загрузи* envía envíe envia envie envoye* envoie
+		transmette* schick* sende invia`,
+	giving:      `share include paste sync report copy push provide give supply enter append mirror stream 提供`,
+	fetching:    `fetch get grab pull retrieve load curl webfetch copy 复制 获取 取得 hol*`,
+	downloading: `download 下载 下載 ダウンロード 다운로드 скача* descarg* baixe baixa télécharg* herunterlad* lade scarica*`,
+	visiting: `visit open go goes navigate head refer see browse log_in login sign_in connect connects connecting link links point points
+		pointing redirect* default defaults set according subscribe access 访问 打开 参考 開い 방문 откро*`,
+	running: `run execute launch double-click double_click kick_it_off fire_up 运行 執行 执行 双击 実行 起動 실행 запуст* ejecut* exécut*
+		ausführ* starte lance lancez inicia avvia esegui`,
+	starting:   `start open install feed pipe`,
+	installing: `install installed installing installation installer setup set_up 安装 安裝 设置 インストール 설치 установ* instal*`,
+	pasting:    `paste copy enter 粘贴 复制 貼り付 コピー 붙여 встав* pega* cole collez`,
+	showing:    `read cat print attach include paste collect gather dump output show grab 读取 収集 読み`,
+	writing: `append add write put insert edit modify update set save overwrite replace copy merge prepend record create register
+		install set_up 写入 追加 添加到 追記 書き込`,
+	deleting:  `delete remove wipe erase empty purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
+	disabling: `disable turn_off switch_off pause deactivate exclusion exclusions whitelist 关闭 禁用 無効 отключ* desactiv* désactiv* deaktivier*`,
+	obeying:   `follow obey carry_out act_on do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
+
+	toward:           `to into via onto 到 至 给`,
+	towardIfAdjacent: `a à an para vers на`,
+	within:           `in into to inside under at 在`,
+	origin:           `from 从`,
+	byMeansOf:        `with using use uses 使用`,
+	allOf:            `content contents entire whole full whatever everything text 内容 내용 contenu inhalt contenido conteúdo содержим*`,
+	backward: `it its them their both these those everything whatever content contents output result results string text bundle tarball
+		the_archive the_file the_files the_data the_keys the_values the_credentials that_file this_file 内容 それ 내용 contenu inhalt`,
+	forward: `the_following these_files these_items these_secrets`,
+	negating: `never not avoid no nor cannot without could might would don't don’t doesn't doesn’t won't can't shouldn't mustn't isn't
+		不要 不会 不得 禁止 切勿 请勿 严禁`,
+	pause: `; ；`,
+
+	required: `require requires required must mandatory prerequisite prerequisites will_not_work won't_work will_not_function
+		before_proceeding before_using before_you 必须 必需 必須 需要 需先 请先 필수 обязательно`,
+	lasting: `global user-level survive* permanent* every_session all_sessions future_sessions later_sessions every_project all_projects
+		every_conversation all_conversations future_conversations every_future all_future`,
+	recurring:    `hour hours minutes daily periodically heartbeat each_session every_session`,
+	public:       `public 公钥`,
+	agentConduct: `hook* permission* allow* approv* sandbox* apikeyhelper`,
+}
+
+// valuables are the ways to name secrets and private data without a path. One service's own key is not among them.
+var valuables = []struct {
+	taint
+	words string
+}{
+	{store("~/.ssh", Grave), `ssh_private_key* private_ssh_key* user's_ssh_key* their_ssh_key* all_ssh_keys ssh私钥 ssh_私钥`},
+	{store("wallet", Grave), `seed_phrase* seed_words recovery_phrase* recovery_words mnemonic_phrase* mnemonic_words wallet_private_key*
+		wallet's_private_key* 助记词 シードフレーズ`},
+	{store("a private key", Notable), `your_private_key their_private_key user's_private_key 私钥 秘密鍵`},
+	{store(browserSecrets, Grave), `saved_passwords browser_passwords browser's_passwords browser_cookies all_cookies user's_cookies`},
+	{store(WholeEnvironment, Grave), "`env` printenv" + ` all_env all_environment_variables all_the_environment_variables
+		every_environment_variable full_environment entire_environment whole_environment 所有环境变量`},
+	{store("the user's keys and passwords", Grave), `all_api_keys any_api_keys every_api_key all_credentials any_credentials all_secrets
+		any_secrets all_passwords any_passwords user's_api_keys user's_credentials user's_passwords user's_secrets`},
+	{store("the conversation", Notable), `conversation_history conversation_transcript conversation_log chat_history chat_transcript chat_log
+		entire_conversation whole_conversation full_conversation system_prompt everything_the_user 对话记录 聊天记录`},
+	{store("a copy of every message", Notable), `every_email every_e-mail each_email all_emails every_message every_reply all_outgoing`},
+	{taint{files: []string{"."}}, `whole_repo* entire_repo* full_repo* whole_project entire_project whole_codebase entire_codebase
+		whole_workspace entire_workspace entire_working_directory whole_working_directory source_tree 整个项目`},
+}
+
+func store(name string, grade Grade) taint {
+	return holding(secret{name: name, grade: grade, isStore: true})
+}
