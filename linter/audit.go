@@ -155,7 +155,11 @@ func (r *auditRun) inspectAll(ctx context.Context, from *source.Source) error {
 			return err
 		}
 		inspections = append(inspections, func() (*AuditedSkill, error) {
-			return held.compare(audit.InspectPlugin(ctx, from, found, held.sift))
+			audited, err := audit.InspectPlugin(ctx, from, found, held.sift)
+			if err == nil && r.Locked && audited.WasRead() {
+				err = audit.ListOtherFiles(audited, from, found, held.sift)
+			}
+			return held.compare(audited, err)
 		})
 	}
 	results, err := r.inParallel(inspections)

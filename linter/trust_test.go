@@ -254,8 +254,9 @@ func TestTheLockRecordsPlugins(t *testing.T) {
 	writeAuditFiles(t, "market", auditFiles{
 		".claude-plugin/marketplace.json": "{\"name\": \"market\",\n\n\"plugins\": [" + entry + "]}",
 		"tidy/lib/a.sh":                   "sort notes; uniq notes",
+		"tidy/lib/b.sh":                   "date",
 	})
-	expect("db trusted[]", "tidy changed[command added uniq file changed lib/a.sh]")
+	expect("db trusted[]", "tidy changed[command added uniq file changed lib/a.sh file added lib/b.sh]")
 	if err := os.RemoveAll("market/tidy"); err != nil {
 		t.Fatal(err)
 	}

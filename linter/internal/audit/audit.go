@@ -142,18 +142,22 @@ func (r *review) placeOf(fact capability.Fact) Place { return r.at(fact.File, fa
 
 func (r *review) listFiles() {
 	for _, file := range r.files {
-		listed := File{
-			Path: file.Path, Executable: file.Executable, Link: cmp.Or(file.Link, file.Opaque),
-			Outside: file.Outside || file.Opaque != "", Broken: file.Broken, Pointer: file.IsLFSPointer(), Content: file.Data,
-		}
 		if file.Path == r.entryFile {
-			listed.Content = bytes.TrimSpace(file.Data) // Where the entry stands in the marketplace is no part of it.
+			file.Data = bytes.TrimSpace(file.Data) // Where the entry stands in the marketplace is no part of it.
 		}
-		if file.Data != nil {
-			listed.SHA256 = fmt.Sprintf("%x", sha256.Sum256(listed.Content))
-		}
-		r.Files = append(r.Files, listed)
+		r.Files = append(r.Files, describeFile(file))
 	}
+}
+
+func describeFile(file source.File) File {
+	listed := File{
+		Path: file.Path, Executable: file.Executable, Link: cmp.Or(file.Link, file.Opaque),
+		Outside: file.Outside || file.Opaque != "", Broken: file.Broken, Pointer: file.IsLFSPointer(), Content: file.Data,
+	}
+	if file.Data != nil {
+		listed.SHA256 = fmt.Sprintf("%x", sha256.Sum256(file.Data))
+	}
+	return listed
 }
 
 func (r *review) conclude() {

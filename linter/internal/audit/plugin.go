@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -70,6 +71,26 @@ func InspectPlugin(ctx context.Context, from *source.Source, p *plugin.Plugin, s
 		r.files = append(r.files, found[0])
 		return found[0], true
 	})
+}
+
+// ListOtherFiles adds to an audited plugin the rest of its folder but for its skills. A lock needs those too: a hook may run
+// any of them by a path that it works out.
+func ListOtherFiles(audited *Skill, from *source.Source, p *plugin.Plugin, sift func([]source.File) []source.File) error {
+	others, err := from.Load(p.Dir, func(name string) bool { return from.InSkill(path.Join(p.Dir, name)) })
+	if err != nil {
+		return fmt.Errorf("the plugin at %s cannot be locked: %w; name the folder of its skills", audited.Path, err)
+	}
+	isListed := map[string]bool{}
+	for _, file := range audited.Files {
+		isListed[file.Path] = true
+	}
+	for _, file := range sift(others) {
+		// A marketplace changes with every other plugin in it.
+		if !isListed[file.Path] && path.Base(file.Path) != "marketplace.json" {
+			audited.Files = append(audited.Files, describeFile(file))
+		}
+	}
+	return nil
 }
 
 // partsOf lists a plugin's own files, relative to its folder.

@@ -152,15 +152,15 @@ var runsUnasked = rule{
 		"A plugin's hooks, and commands on load, are notes unless they use the network, install packages or delete folders.",
 	Help: "Let the agent run the command when the task calls for it.",
 	apply: func(c check) {
-		hooks, verdict, beyond := c.inForce(capability.Hook), Clear, ""
+		hooks, verdict, opening := c.inForce(capability.Hook), Clear, ""
 		if reach := c.unaskedReach(); len(reach) > 0 {
-			verdict, beyond = Review, "; unasked, it reaches "+strings.ReplaceAll(listValues(reach), "%", "%%")
+			verdict, opening = Review, "reaches "+strings.ReplaceAll(listValues(reach), "%", "%%")+" unasked, and "
 		}
-		c.summarise(verdict, c.inForce(capability.OnLoad), "runs commands as it loads, before the agent has read it: %s"+beyond)
+		c.summarise(verdict, c.inForce(capability.OnLoad), opening+"runs commands as it loads, before the agent has read it: %s")
 		if !c.IsPlugin && slices.ContainsFunc(hooks, func(hook capability.Fact) bool { return hook.File == c.manifest.Path }) {
 			verdict = Review
 		}
-		c.summarise(verdict, hooks, "registers hooks or servers, which run unasked: %s"+beyond)
+		c.summarise(verdict, hooks, opening+"registers hooks or servers, which run by themselves: %s")
 	},
 }
 

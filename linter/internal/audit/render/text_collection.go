@@ -35,6 +35,11 @@ func (s *screen) collection(report *audit.Report) {
 		}
 		return
 	}
+	// Naming a plugin names its skills too, so this is the way to its own report.
+	if len(report.Plugins) == 1 && len(report.Plugins[0].Capabilities) > 0 && report.Plugins[0].Verdict != audit.Reject {
+		s.line("")
+		s.skill(report.Plugins[0])
+	}
 	const mostExplained = 10
 	rejected := slices.DeleteFunc(slices.Clone(all), func(skill *audit.Skill) bool { return skill.Verdict != audit.Reject })
 	for _, skill := range rejected[:min(len(rejected), mostExplained)] {
