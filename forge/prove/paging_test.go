@@ -202,3 +202,15 @@ func TestPagingIsProvedOnAListThatFitsOnOnePage(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsWithEqualTextDifferByTheQueryOfTheirLinks(t *testing.T) {
+	a := &recipe.Action{
+		Name: "get", Source: recipe.DOM, Records: "li", Fields: []recipe.Field{{Name: "text"}},
+		Requests: []*recipe.Request{{URL: "http://127.0.0.1/list"}},
+	}
+	x := &experiment{Prover: &Prover{Lab: startLab(t)}, Proof: &Proof{Action: a}, ctx: t.Context()}
+	keys := x.read(a, pageOf(`<li><a href="/row?id=4">Payment</a><li><a href="/row?id=18">Payment</a>`), nil).Keys
+	if len(keys) != 2 || keys[0] == keys[1] {
+		t.Errorf("got the keys %v (%v)", keys, x.err)
+	}
+}
