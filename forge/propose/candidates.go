@@ -1,10 +1,8 @@
 package propose
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 
 	"skillforge/forge/lab"
 	"skillforge/forge/recipe"
@@ -130,38 +128,4 @@ func Carries(a *recipe.Action, name string) bool {
 		paths = append(paths, field.Path)
 	}
 	return reaches(a.Main()) || (a.Source != recipe.DOM && recipe.Mentions(name, paths...))
-}
-
-// Intercepted turns an API candidate into one in which the page makes the request.
-func (c *Candidate) Intercepted() *Candidate {
-	turned := *c
-	a := c.Action.Clone()
-	e := edit(a.Main())
-	capture := &recipe.Capture{Method: cmp.Or(e.Method, "GET")}
-	for _, s := range e.slots() {
-		isOwn := func(p recipe.Part) bool { _, isParam := a.Examples()[p.Name]; return p.Name != "" && !isParam }
-		text, _ := s.literal()
-		parts := recipe.Parts(s.node.Text)
-		switch {
-		case s.place == "path" && (slices.ContainsFunc(parts, isOwn) || slices.Contains(c.Untraced, Untraced{Place: "path", Name: s.name})):
-			s.node.Text, e.raw["*"] = "*", "*"
-		case s.place == "path" || s.place == "headers":
-		case s.name == "operationName" && text != "":
-			capture.Mentions = append(capture.Mentions, s.node.Text)
-		default:
-			for _, part := range parts {
-				// The page's request can be known by a parameter only where that stands in it as it was given.
-				isPlain := recipe.Wrapper(s.parent) == "" &&
-					!slices.ContainsFunc(part.Filters, func(f string) bool { return f != "number" && f != "json" && f != "lower" })
-				mention := recipe.Placeholder(part.Name)
-				if part.Name != "" && !isOwn(part) && isPlain && !slices.Contains(capture.Mentions, mention) {
-					capture.Mentions = append(capture.Mentions, mention)
-				}
-			}
-		}
-	}
-	capture.Path, _, _ = strings.Cut(strings.TrimPrefix(e.close().URL, e.origin), "?")
-	a.Source, a.Capture, a.Requests, a.Values = recipe.Intercept, capture, nil, nil
-	turned.Action, turned.Untraced = a, nil
-	return &turned
 }
