@@ -76,6 +76,9 @@ apt_node() {
   apt_install nodejs
 }
 
+# macOS has shasum where Linux has sha256sum.
+sha256_of() { if have sha256sum; then sha256sum "$1"; else shasum -a 256 "$1"; fi; }
+
 # Node's own build, for a system that offers none new enough.
 download_node() {
   local base=${NODEJS_ORG_MIRROR:-https://nodejs.org/dist}/latest-v$installed_node.x platform sum file
@@ -84,7 +87,7 @@ download_node() {
   say "downloading Node $installed_node from $base into .tools/node"
   read -r sum file < <(curl -fsSL "$base/SHASUMS256.txt" | grep -E " node-v[0-9.]+-$platform\.tar\.gz$") || return 1
   mkdir -p "$tools/node" && curl -fsSL -o "$tools/$file" "$base/$file" || return 1
-  if [ "$(scripts/sha256.sh "$tools/$file" | cut -d' ' -f1)" != "$sum" ]; then
+  if [ "$(sha256_of "$tools/$file" | cut -d' ' -f1)" != "$sum" ]; then
     say "$file does not match its checksum"
     return 1
   fi

@@ -63,10 +63,8 @@ func quoted(v *jsonv.Value) string { return jsonv.Quote(terminal.Line(v.Plain(),
 func (c comparison) crossed(field string) string {
 	values, own := c.now.filled(field), c.known.vocabulary(field)
 	for _, other := range c.fields {
-		telling := slices.DeleteFunc(
-			withValue(c.pairs, other),
-			func(p Pair) bool { return gist(p.Old.Get(field)) == gist(p.Old.Get(other)) },
-		)
+		wereEqual := func(p Pair) bool { return gist(p.Old.Get(field)) == gist(p.Old.Get(other)) }
+		telling := slices.DeleteFunc(withValue(c.pairs, other), wereEqual)
 		isCrossed := share(telling, func(p Pair) bool { return gist(p.New.Get(field)) == gist(p.Old.Get(other)) }) > 0.6
 		if len(telling) < 3 {
 			// One value may reach another's by chance, but two do not trade places.
@@ -91,13 +89,8 @@ func (c comparison) emptied(field string) string {
 	chance := math.Pow(1-rate*float64(len(c.known))/float64(len(c.known)+2), float64(len(c.now)))
 	isAlwaysFilled := rate == 1 && len(c.known) >= 8 && len(c.now) >= 8
 	if isLost || len(had) == 0 && filled == 0 && chance < 0.01 || isAlwaysFilled && filled*2 < len(c.now) {
-		return fmt.Sprintf(
-			"was filled in %d of %d records, and now is in %d of %d",
-			len(c.known.filled(field)),
-			len(c.known),
-			filled,
-			len(c.now),
-		)
+		const message = "was filled in %d of %d records, and now is in %d of %d"
+		return fmt.Sprintf(message, len(c.known.filled(field)), len(c.known), filled, len(c.now))
 	}
 	return ""
 }

@@ -51,10 +51,11 @@ func IdentityOf(page string) Identity {
 	if err != nil {
 		return id
 	}
+	siteNameKeys := []string{"og:site_name", "application-name"}
 	home := ""
 	for n := range root.Descendants() {
 		switch {
-		case n.DataAtom == atom.Meta && slices.Contains([]string{"og:site_name", "application-name"}, cmp.Or(attribute(n, "property"), attribute(n, "name"))):
+		case n.DataAtom == atom.Meta && slices.Contains(siteNameKeys, cmp.Or(attribute(n, "property"), attribute(n, "name"))):
 			id.Name = cmp.Or(id.Name, terminal.Line(attribute(n, "content"), 120))
 		case n.DataAtom == atom.Title && n.Namespace == "":
 			id.Title = cmp.Or(id.Title, textOf(n))
@@ -97,9 +98,6 @@ func (id Identity) Stranger(now Identity, hasKnownRecords bool) string {
 	case now.mentions(parts[len(parts)-1]) || now.mentions(parts[0]) && id.Icon == now.Icon && id.Footer == now.Footer:
 		return ""
 	}
-	return fmt.Sprintf(
-		"The site was %q and now is %q: the domain may have changed hands.",
-		cmp.Or(id.Name, id.Title),
-		cmp.Or(now.Name, now.Title),
-	)
+	const message = "The site was %q and now is %q: the domain may have changed hands."
+	return fmt.Sprintf(message, cmp.Or(id.Name, id.Title), cmp.Or(now.Name, now.Title))
 }

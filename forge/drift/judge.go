@@ -27,10 +27,8 @@ func Judge(old, mended *recipe.Action, known, now Records) Judgement {
 	}
 	switch {
 	case len(j.Pairs) == 0:
-		j.Doubts = append(
-			j.Doubts,
-			"None of the known records is still on the site, so the fields were matched by structure and value pattern alone.",
-		)
+		const doubt = "None of the known records is still on the site, so the fields were matched by structure and value pattern alone."
+		j.Doubts = append(j.Doubts, doubt)
 		return j
 	case len(j.Pairs) < min(3, len(known)) || len(j.Pairs)*4 < min(len(known), len(now)):
 		j.Doubts = append(j.Doubts, fmt.Sprintf("Only %d of the %d known records are still on the site.", len(j.Pairs), len(known)))
@@ -65,12 +63,6 @@ func fieldDoubt(field, mended recipe.Field, pairs []Pair) string {
 		return ""
 	}
 	example := differing[max(misread, 0)]
-	return fmt.Sprintf(
-		"%s differs in %d of %d known records: %s has become %s.",
-		name,
-		len(differing),
-		len(pairs),
-		quoted(example.Old.Get(name)),
-		quoted(example.New.Get(name)),
-	)
+	was, now := quoted(example.Old.Get(name)), quoted(example.New.Get(name))
+	return fmt.Sprintf("%s differs in %d of %d known records: %s has become %s.", name, len(differing), len(pairs), was, now)
 }

@@ -195,12 +195,8 @@ func (t Table) doubt(o option, options []option, had []Pair) string {
 		}
 	}
 	if isPlain && kinship(o.field, o.column) == 0 {
-		return fmt.Sprintf(
-			"%s has only values such as %s in the known records, which %s may hold by chance.",
-			o.field.Name,
-			quoted(first),
-			Place(o.column),
-		)
+		const message = "%s has only values such as %s in the known records, which %s may hold by chance."
+		return fmt.Sprintf(message, o.field.Name, quoted(first), Place(o.column))
 	}
 	return ""
 }

@@ -89,10 +89,8 @@ func (m *mender) mend(ctx context.Context) (*mending, error) {
 	case best != nil:
 		return best, nil
 	case len(m.passed) == 0:
-		return nil, fmt.Errorf(
-			"the page (%q) has neither the known records nor any like them. If the records have moved, give their page with --url and --step",
-			m.w.Recording.Page.Title,
-		)
+		return nil, fmt.Errorf("the page (%q) has neither the known records nor any like them. "+
+			"If the records have moved, give their page with --url and --step", m.w.Recording.Page.Title)
 	}
 	return nil, fmt.Errorf("no source gives the same records with all of their fields:\n  %s", strings.Join(m.passed, "\n  "))
 }

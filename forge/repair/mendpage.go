@@ -99,16 +99,13 @@ func (m *mender) contradictions(pairs []drift.Pair, least int) (changes []drift.
 				!slices.ContainsFunc(shown, func(record *jsonv.Value) bool { return record.JSON() == p.Old.JSON() })
 		})
 		differing = differing[:min(len(differing), 10)]
-		stale := slices.DeleteFunc(
-			slices.Clone(differing),
-			func(p drift.Pair) bool { return !isShown(p.Old.Get(name)) || isShown(p.New.Get(name)) },
-		)
+		stale := slices.DeleteFunc(slices.Clone(differing), func(p drift.Pair) bool {
+			return !isShown(p.Old.Get(name)) || isShown(p.New.Get(name))
+		})
 		if len(stale) >= max(least, 1) && len(stale)*2 > len(differing) {
-			changes = append(
-				changes,
-				drift.Change{Kind: "meaning", Field: name, Message: fmt.Sprintf("%s is now %s where the page still shows %s.",
-					name, terminal.Line(stale[0].New.Get(name).JSON(), 40), terminal.Line(stale[0].Old.Get(name).JSON(), 40))},
-			)
+			now, was := terminal.Line(stale[0].New.Get(name).JSON(), 40), terminal.Line(stale[0].Old.Get(name).JSON(), 40)
+			message := fmt.Sprintf("%s is now %s where the page still shows %s.", name, now, was)
+			changes = append(changes, drift.Change{Kind: "meaning", Field: name, Message: message})
 		}
 	}
 	return changes

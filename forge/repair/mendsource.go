@@ -67,14 +67,10 @@ func (m *mender) table(ctx context.Context, c *propose.Candidate) drift.Table {
 		if place.As == "number" || place.As == "string" {
 			place.As = ""
 		}
-		if !slices.ContainsFunc(
-			t.Columns,
-			func(column recipe.Field) bool { return column.Locator == place.Locator && column.As == place.As },
-		) {
-			t.Columns = append(
-				t.Columns,
-				recipe.Field{Name: fmt.Sprintf("column_%d", len(t.Columns)), Locator: place.Locator, As: place.As},
-			)
+		readsIt := func(column recipe.Field) bool { return column.Locator == place.Locator && column.As == place.As }
+		if !slices.ContainsFunc(t.Columns, readsIt) {
+			name := fmt.Sprintf("column_%d", len(t.Columns))
+			t.Columns = append(t.Columns, recipe.Field{Name: name, Locator: place.Locator, As: place.As})
 		}
 	}
 	t.Rows = m.preview(ctx, c, t.Columns)

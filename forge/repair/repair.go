@@ -96,12 +96,8 @@ func Prepare(ctx context.Context, folder string, options Options) (*Plan, error)
 	for _, check := range broken {
 		repaired, err := check.repair(ctx, options)
 		if err != nil {
-			return nil, fmt.Errorf(
-				"the action %s cannot be repaired, so the skill is unchanged. %s\n%w",
-				check.Action,
-				check.reasons(),
-				err,
-			)
+			const message = "the action %s cannot be repaired, so the skill is unchanged. %s\n%w"
+			return nil, fmt.Errorf(message, check.Action, check.reasons(), err)
 		}
 		repair.Actions = append(repair.Actions, *repaired)
 	}
@@ -115,13 +111,8 @@ func Prepare(ctx context.Context, folder string, options Options) (*Plan, error)
 }
 
 // brokenActions lists those whose site has changed. Any other failure is not the skill's, and stops the repair.
-func brokenActions(
-	ctx context.Context,
-	w *forge.Workshop,
-	s *skilldir.Skill,
-	folder string,
-	options Options,
-) (broken []*liveCheck, err error) {
+func brokenActions(ctx context.Context, w *forge.Workshop, s *skilldir.Skill, folder string, options Options) ([]*liveCheck, error) {
+	var broken []*liveCheck
 	for _, action := range s.Recipe.Actions {
 		if options.Action != "" && action.Name != options.Action || options.Action == "" && action.IsWrite() {
 			continue
@@ -132,10 +123,8 @@ func brokenActions(
 		case err != nil:
 			return nil, fmt.Errorf("action %s: %w", action.Name, err)
 		case action.IsWrite():
-			return nil, fmt.Errorf(
-				"%s is a write, which cannot be proved without sending it: forge it again with forge new --into",
-				action.Name,
-			)
+			const message = "%s is a write, which cannot be proved without sending it: forge it again with forge new --into"
+			return nil, fmt.Errorf(message, action.Name)
 		// A site that has moved leaves its old address unreachable.
 		case check.Status == LiveChanged || check.Status == LiveUnreachable && options.URL != "":
 			broken = append(broken, check)
@@ -171,13 +160,11 @@ func (c *liveCheck) repair(ctx context.Context, options Options) (*RepairedActio
 		Changes:   c.Changes,
 		OldSource: c.action.Source,
 		NewSource: found.proof.Action.Source,
-		Records: len(
-			found.proof.Items,
-		),
-		Known:   len(found.pairs),
-		Samples: found.pairs,
-		Doubts:  append([]string{}, found.doubts...),
-		Notes:   []string{},
+		Records:   len(found.proof.Items),
+		Known:     len(found.pairs),
+		Samples:   found.pairs,
+		Doubts:    append([]string{}, found.doubts...),
+		Notes:     []string{},
 	}
 	for i := 0; len(found.pairs) == 0 && i < min(len(m.known), len(found.proof.Items)); i++ {
 		repaired.Samples = append(repaired.Samples, drift.Pair{Old: m.known[i], New: found.proof.Items[i]})
@@ -223,13 +210,8 @@ func (c *liveCheck) findLister(ctx context.Context, options Options) (*mender, *
 		for _, proof := range listers {
 			if proof.Action.Name == c.Action && slices.Equal(proof.Action.FieldNames(), c.action.FieldNames()) {
 				judged := drift.Judge(c.action, proof.Action, m.known, proof.Items)
-				return m, &mending{
-						proof:  proof,
-						pairs:  judged.Pairs,
-						doubts: slices.Concat(judged.Faults, judged.Doubts),
-					}, m.checkHosts(
-						proof.Hosts,
-					)
+				found := &mending{proof: proof, pairs: judged.Pairs, doubts: slices.Concat(judged.Faults, judged.Doubts)}
+				return m, found, m.checkHosts(proof.Hosts)
 			}
 		}
 	}
@@ -259,11 +241,8 @@ func (r *Plan) rehearse(ctx context.Context, w *forge.Workshop, profileName stri
 		if err := check.make(ctx, profileName); err != nil {
 			return err
 		} else if check.Failed() {
-			return fmt.Errorf(
-				"a new source was found, but the skill is unchanged, since %s still fails against the site. %s",
-				check.Action,
-				check.reasons(),
-			)
+			const message = "a new source was found, but the skill is unchanged, since %s still fails against the site. %s"
+			return fmt.Errorf(message, check.Action, check.reasons())
 		}
 	}
 	return nil

@@ -103,11 +103,8 @@ func (s *Skill) Landmark(action string) Landmark { return s.landmarks[action] }
 // IdleParams names the parameters that proving found to change nothing.
 func IdleParams(proof *prove.Proof) (names []string) {
 	for _, param := range proof.Action.Params {
-		if param.Unused ||
-			slices.ContainsFunc(
-				proof.Doubts,
-				func(doubt string) bool { return strings.HasPrefix(doubt, "--"+param.Name+" did not change") },
-			) {
+		saysSo := func(doubt string) bool { return strings.HasPrefix(doubt, "--"+param.Name+" did not change") }
+		if param.Unused || slices.ContainsFunc(proof.Doubts, saysSo) {
 			names = append(names, param.Name)
 		}
 	}

@@ -34,14 +34,10 @@ var (
 	dateFillers  = lazy.Compile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|,|\bat\b|(?:UTC|GMT|Z)$|(\d)(?:st|nd|rd|th)\b|(\d\.) `)
 	relativeTime = lazy.Compile(`^(?:about )?(\d+|an?) (second|minute|hour|day|week|month|year)s? ago$`)
 	relativeDays = strings.NewReplacer(
-		"yesterday",
-		"1 day ago",
-		"today",
-		"0 days ago",
-		"last week",
-		"1 week ago",
-		"last month",
-		"1 month ago",
+		"yesterday", "1 day ago",
+		"today", "0 days ago",
+		"last week", "1 week ago",
+		"last month", "1 month ago",
 	)
 	// Seconds count as minutes, since some pass between the page's clock and the recording's.
 	timeUnits = map[string]time.Duration{

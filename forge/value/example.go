@@ -57,9 +57,6 @@ func NewExample(text string, seen time.Time) *Example {
 	return &Example{text: text, folded: folded, amounts: amountsIn(folded), moments: momentsIn(text, seen)}
 }
 
-// Text is the example as it was given.
-func (e *Example) Text() string { return e.text }
-
 // Folded is the example after Fold.
 func (e *Example) Folded() string { return e.folded }
 

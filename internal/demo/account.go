@@ -56,11 +56,8 @@ func (v visit) refusedForm() bool {
 }
 
 func (v visit) loginPage() {
-	v.page(
-		"login",
-		"Sign in",
-		row{"Token": v.formToken(), "Username": Username, "Password": Password, "Failed": v.r.Method == http.MethodPost},
-	)
+	hasFailed := v.r.Method == http.MethodPost
+	v.page("login", "Sign in", row{"Token": v.formToken(), "Username": Username, "Password": Password, "Failed": hasFailed})
 }
 
 func (v visit) logIn() {

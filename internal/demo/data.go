@@ -71,12 +71,8 @@ func product(n int) row {
 		"category": sitekit.Pick(n, categories...),
 		"price":    sitekit.Amount(float64(1450+n*3785%140000) / 100),
 		"stock":    (n*37 + 12) % 240,
-		"description": fmt.Sprintf(
-			"A %s for %s, tested over %d days at sea.",
-			strings.ToLower(kind),
-			sitekit.Pick(n, "small boats", "long passages", "cold & wet nights"),
-			20+n,
-		),
+		"description": fmt.Sprintf("A %s for %s, tested over %d days at sea.",
+			strings.ToLower(kind), sitekit.Pick(n, "small boats", "long passages", "cold & wet nights"), 20+n),
 	}
 }
 
@@ -93,14 +89,8 @@ func store(n int) row {
 
 func post(n int) row {
 	subject := sitekit.Pick(n, "knots", "tides", "varnish")
-	opening := sitekit.Pick(
-		n,
-		"A beginner's guide to",
-		"Notes on",
-		"Myths & facts about",
-		"Ålesund's way with",
-		"What winter taught us about",
-	)
+	opening := sitekit.Pick(n,
+		"A beginner's guide to", "Notes on", "Myths & facts about", "Ålesund's way with", "What winter taught us about")
 	return row{
 		"slug":   fmt.Sprintf("%s-%d", subject, n+1),
 		"title":  fmt.Sprintf("%s %s, part %d", opening, subject, n+1),

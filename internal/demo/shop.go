@@ -59,12 +59,10 @@ var searchValues = map[string]func(row) row{
 	pricesInCents: func(p row) row { return p.With(row{"price": math.Round(priceOf(p) * 100)}) },
 	reusedKey:     func(p row) row { return p.With(row{"price": math.Round(priceOf(p)*121) / 100, "net": p["price"]}) },
 	nestedValues: func(p row) row {
-		return p.With(
-			row{
-				"maker": row{"id": len(p.Text("maker")), "label": p["maker"]},
-				"price": row{"amount": fmt.Sprintf("%.2f", priceOf(p)), "currency": "EUR"},
-			},
-		)
+		return p.With(row{
+			"maker": row{"id": len(p.Text("maker")), "label": p["maker"]},
+			"price": row{"amount": fmt.Sprintf("%.2f", priceOf(p)), "currency": "EUR"},
+		})
 	},
 	lookalikeField: func(p row) row {
 		supplier := sitekit.Pick(len(p.Text("name")), "Baltic Supply", "Harbour & Sons", "Nordkapp Trading", "Costa Marítima")
@@ -189,9 +187,8 @@ func (v visit) storesAPI() {
 }
 
 func (v visit) configAPI() {
-	v.json(
-		row{"currency": "EUR", "basketPollMs": 2000, "flags": []row{{"name": "gift-wrap", "on": true}, {"name": "reviews", "on": false}}},
-	)
+	flags := []row{{"name": "gift-wrap", "on": true}, {"name": "reviews", "on": false}}
+	v.json(row{"currency": "EUR", "basketPollMs": 2000, "flags": flags})
 }
 
 // recommendationsAPI is a decoy: whatever the search, it holds the first lanterns.

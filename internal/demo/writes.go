@@ -63,9 +63,7 @@ func (v visit) addReview() {
 		sitekit.Fail(v.w, http.StatusUnprocessableEntity, "a review needs a product's SKU and a number of stars from 1 to 5")
 		return
 	}
-	id := v.site.accept(
-		"review-add",
-		map[string]string{"sku": review.Text("sku"), "stars": review.Text("stars"), "text": review.Text("text")},
-	)
+	fields := map[string]string{"sku": review.Text("sku"), "stars": review.Text("stars"), "text": review.Text("text")}
+	id := v.site.accept("review-add", fields)
 	v.json(row{"review": review.With(row{"id": id})})
 }

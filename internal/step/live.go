@@ -2,6 +2,7 @@ package step
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,14 +64,12 @@ func (s Step) Points() bool { return s.Number > 0 || s.Verb == "click-at" }
 func (s Step) CheckLasting() error {
 	switch {
 	case s.Points():
-		return fmt.Errorf(
-			`a recipe keeps named targets, never numbers or coordinates: use the step that forge look prints, such as click "Text" (a number that is text needs quotes)`,
-		)
+		return errors.New("a recipe keeps named targets, never numbers or coordinates: " +
+			`use the step that forge look prints, such as click "Text" (a number that is text needs quotes)`)
 	case slices.Contains([]string{"screenshot", "eval", "cdp"}, s.Verb):
-		return fmt.Errorf(
-			"%s is for exploring with forge look, and a recipe cannot keep it: use click, type, select, press, scroll, wait or goto",
-			s.Verb,
-		)
+		const message = "%s is for exploring with forge look, and a recipe cannot keep it: " +
+			"use click, type, select, press, scroll, wait or goto"
+		return fmt.Errorf(message, s.Verb)
 	}
 	return nil
 }

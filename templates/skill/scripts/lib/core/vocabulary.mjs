@@ -5,20 +5,20 @@
 const setOf = (words) => new Set(words.trim().split(/\s+/));
 
 /** "Page", as programs of several languages name it. */
-export const pageWords = setOf(`
+const pageWords = setOf(`
   page paged pg pn p pag pageno pagenum pagenr pagen pageindex pagina paginas seite sida side sivu strona strana
   stranka stranica str oldal sayfa halaman trang puslapis lapa lk blz selida storinka страница стр 页 页码 ページ 페이지`);
 
 /** Names of a count of rows to pass over. */
-export const offsetWords = setOf(`
+const offsetWords = setOf(`
   offset ofs off start skip from pos position first begin limitstart startrow startindex st o s b n inicio desde debut`);
 
 /** Names of a mark that the site gave for the next page. */
-export const cursorWords = setOf(`
+const cursorWords = setOf(`
   cursor after before next continue continuation marker bookmark scroll pagetoken since until last max min at resumption`);
 
 /** What may stand beside those in one name, as in "next_page_token". */
-export const fillerWords = setOf(`
+const fillerWords = setOf(`
   number num no nr index idx current cur curr token id key row result record item search starting ending evaluated
   exclusive list timestamp time date mark to go`);
 

@@ -7,7 +7,7 @@ import { fromToken } from "../core/resume.mjs";
  * An async function of one argument, in ASCII, that reads a page of records.
  * @param {import("../types.mjs").Extractor} extractor
  */
-export function pageFunction(extractor) {
+function pageFunction(extractor) {
   const { action } = extractor;
   if (action.write || action.keys || action.chain || action.source === "intercept" || action.stepped) {
     throw badArguments(`${action.name} needs more than one page can do for itself. Run it without --print-js.`);

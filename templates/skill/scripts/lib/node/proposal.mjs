@@ -45,7 +45,7 @@ function blotted(value) {
  * @param {string[]} names Dotted names.
  * @returns {any}
  */
-export function withHidden(tree, names, prefix = "") {
+function withHidden(tree, names, prefix = "") {
   const members = Object.entries(tree).map(([key, value]) => {
     if (names.includes(prefix + key)) return [key, blotted(value)];
     return [key, isBranch(value) ? withHidden(value, names, `${prefix}${key}.`) : value];

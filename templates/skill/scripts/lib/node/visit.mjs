@@ -26,7 +26,7 @@ function lowerCased(entries) {
  * @param {NonNullable<Visit["capture"]>} capture
  * @param {{method: string, url: string, postData?: string}} request
  */
-export function isCaptured({ method, path, mentions = [] }, request) {
+function isCaptured({ method, path, mentions = [] }, request) {
   const { pathname, search, searchParams } = new URL(request.url);
   const wanted = new URL(path, request.url).pathname.split("/");
   const same = (/** @type {string} */ part, /** @type {number} */ index) =>

@@ -72,18 +72,18 @@ func articleDifference(run demo.Run, items []map[string]any) string {
 		return fmt.Sprintf("%d records for one article", len(items))
 	}
 	var faults []string
-	for wanted, phrases := range map[bool]map[string][]string{true: run.Contains, false: run.Lacks} {
+	check := func(phrases map[string][]string, wanted bool) {
 		for field, list := range phrases {
+			wording := notWording.ReplaceAllString(plain(items[0][field]), "")
 			for _, phrase := range list {
-				if strings.Contains(
-					notWording.ReplaceAllString(plain(items[0][field]), ""),
-					notWording.ReplaceAllString(phrase, ""),
-				) != wanted {
+				if strings.Contains(wording, notWording.ReplaceAllString(phrase, "")) != wanted {
 					faults = append(faults, fmt.Sprintf("%s should hold %q: %v", field, phrase, wanted))
 				}
 			}
 		}
 	}
+	check(run.Contains, true)
+	check(run.Lacks, false)
 	return strings.Join(faults, "; ")
 }
 
