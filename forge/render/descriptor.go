@@ -89,9 +89,18 @@ func (c compiler) descriptor(r *recipe.Recipe) string {
 	o.add("keys", constant(c.Keys()))
 	o.add("secrets", constant(secrets))
 	o.add("paging", c.pagingDescriptor())
+	o.add("search", constant(searchOf(c.Action)))
 	o.add("fallback", constant(c.Empty.Fallback))
 	if login != nil {
 		o.add("login", cmp.Or(constant(login), "{}"))
 	}
 	return o.tall()
+}
+
+// searchOf names the parameter that was proved to be a search's text, if there is one.
+func searchOf(a *recipe.Action) string {
+	if at := slices.IndexFunc(a.Params, func(p recipe.Param) bool { return len(p.Covers)+len(p.Misses) > 0 }); at >= 0 {
+		return a.Params[at].Name
+	}
+	return ""
 }

@@ -74,6 +74,7 @@
  * @property {string} [charset] What that browser took for a page that named none.
  * @property {string} [baseURL] Where the app was recorded, if --base-url may name another place.
  * @property {Paging} [paging]
+ * @property {string} [search] A parameter whose text the records were seen to have.
  * @property {string} [fallback] A parameter for which the site gives other records when nothing matches.
  * @property {{url?: string, optional?: boolean, signedOut?: string, marker?: string}} [login]
  * @property {{first: string, then: string, link?: string, renamed?: Record<string, string>}} [chain]
@@ -177,6 +178,7 @@
  * @property {Credentials} credentials
  * @property {number} now
  * @property {number} deadline
+ * @property {boolean} [isLive] It can answer requests that no proof has made, such as a run's controls.
  * @property {string} [folder] Where the skill is.
  * @property {(ms: number) => Promise<unknown>} sleep
  * @property {{request?: Function, record?: Function}} [custom]

@@ -1,6 +1,6 @@
 // Control experiments: repeat the request that is known to work, to tell one cause from another.
 import { askingOf } from "./asking.mjs";
-import { Fault } from "./fault.mjs";
+import { Fault, unlessFaulty } from "./fault.mjs";
 import { fetchPage, lookUp, wireFor } from "./page.mjs";
 import { digest } from "./resume.mjs";
 import { openSite } from "./site.mjs";
@@ -63,7 +63,7 @@ export async function diagnose(site, error) {
   const likeSignedOut = action.login?.signedOut === error.code;
   if (!likeSignedOut && (error.code !== "not_found" || action.single)) return error;
   try {
-    await fetchPage(site, await lookUp(site, exampleArgs(action)), undefined);
+    await firstPage(site, exampleArgs(action));
     return error;
   } catch (control) {
     if (!(control instanceof Fault) || control.code !== error.code) return error;
@@ -103,7 +103,7 @@ export async function isEmptySearch(site, args, error) {
  */
 export async function checkWayOn(site, { pagedArgs, size = 0 }) {
   if (!pagedArgs) return;
-  const { items, next } = await fetchPage(site, await lookUp(site, pagedArgs), undefined);
+  const { items, next } = await firstPage(site, pagedArgs);
   if (next === undefined && items.length >= size) {
     throw new Fault("site_changed", "The way to the next page is no longer where it was.");
   }
@@ -119,14 +119,53 @@ export async function checkWayOn(site, { pagedArgs, size = 0 }) {
  */
 export async function checkFallback(site, args, { items, total }, { isFallback }) {
   const { fallback, params } = site.extractor.action;
-  if (items.length === 0 || params.length === 0 || !(fallback || isFallback || total === 0)) return;
+  if (items.length === 0 || params.length === 0) return;
+  if (!(fallback || isFallback || total === 0)) return checkSearched(site, args, items);
   const shown = JSON.stringify(items.map(Object.values)).toLowerCase();
   const searched = (fallback ? [fallback] : params.map(({ name }) => name)).map((name) => String(args[name] ?? ""));
   if (searched.every((text) => shown.includes(text.toLowerCase()))) return;
   if (fallback && !isFallback && total !== 0) {
-    const control = await fetchPage(site, await lookUp(site, { ...args, [fallback]: nonsense }), undefined);
-    const popular = new Set(control.items.map(digest));
-    if (items.filter((item) => popular.has(digest(item))).length * 2 <= items.length) return;
+    if (!mostlyIn(await firstPage(site, { ...args, [fallback]: nonsense }), items)) return;
   }
-  throw new Fault("not_found", "Nothing matches, and the site offers other records in their place.");
+  throw offersOthers();
+}
+
+const offersOthers = () => new Fault("not_found", "Nothing matches, and the site offers other records in their place.");
+
+/**
+ * @param {Site} site
+ * @param {import("../types.mjs").Args} args
+ */
+async function firstPage(site, args) {
+  return fetchPage(site, await lookUp(site, args), undefined);
+}
+
+/**
+ * @param {import("../types.mjs").Page | undefined} control
+ * @param {import("../types.mjs").Item[]} items
+ */
+function mostlyIn(control, items) {
+  const known = new Set(control?.items.map(digest));
+  return items.filter((item) => known.has(digest(item))).length * 2 > items.length;
+}
+
+/**
+ * A site that honoured a search when the skill was made may have stopped. Then nonsense gives these records too.
+ * @param {Site} site
+ * @param {import("../types.mjs").Args} args
+ * @param {import("../types.mjs").Item[]} items Those of the first page.
+ */
+async function checkSearched(site, args, items) {
+  const { action } = site.extractor;
+  const { search } = action;
+  if (!search || !site.isLive) return;
+  const words = args[search].toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
+  const shown = items.map((item) => JSON.stringify(Object.values(item)).toLowerCase());
+  const mentioning = shown.filter((values) => words.some((/** @type {string} */ word) => values.includes(word)));
+  if (mentioning.length * 2 > items.length) return;
+  const givesThese = async (/** @type {string} */ text) =>
+    mostlyIn(await unlessFaulty(firstPage(site, { ...args, [search]: text })), items);
+  if (!(await givesThese(nonsense))) return;
+  if (!(await givesThese(exampleArgs(action)[search]))) throw offersOthers();
+  throw new Fault("site_changed", `The site gives the same records whatever --${search} is.`);
 }

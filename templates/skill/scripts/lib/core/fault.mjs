@@ -20,6 +20,15 @@ export function badArguments(message) {
   return new Fault("bad_arguments", message);
 }
 
+/**
+ * The result of a request that a run can do without, or nothing if the site fails it.
+ * @template T
+ * @param {Promise<T>} attempt
+ */
+export function unlessFaulty(attempt) {
+  return attempt.catch((error) => (error instanceof Fault ? undefined : Promise.reject(error)));
+}
+
 /** @type {Record<string, string>} */
 const remedies = {
   login_required: "Log in again with `forge profile login`, or run with --headed.",

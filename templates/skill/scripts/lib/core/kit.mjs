@@ -6,6 +6,9 @@ import { ExactNumber, stringify } from "./wire.mjs";
 /** In a record path, every member of a list or an object. */
 export const each = Symbol("each");
 
+/** The same, but an object that has plain values is taken for a list of itself. */
+export const eachOrLone = Symbol("each");
+
 /**
  * Parses JSON, keeping integers that a double cannot hold as strings.
  * @param {string} body
@@ -57,6 +60,8 @@ export function records(data, path, emptyKeys = []) {
     } else if (typeof step === "object") {
       found = found.map((record) => ({ ...record, row: requiredMember(record.row, step.having) }));
     } else {
+      // A whole reply that is an object where a list was is more likely an error.
+      if (step === eachOrLone && found[0]?.row !== data) found = found.map((one) => ({ ...one, row: asList(one.row) }));
       found = found.flatMap((record) => members(record, typeof step === "function" ? step : () => true));
     }
     found = found.filter(({ row }) => row !== null);
@@ -65,6 +70,12 @@ export function records(data, path, emptyKeys = []) {
   const fault = found.length === 0 && errorFault(data);
   if (fault) throw fault;
   return found;
+}
+
+/** @param {any} holder */
+function asList(holder) {
+  const isRecord = holder?.constructor === Object && Object.values(holder).some((value) => typeof value !== "object");
+  return isRecord ? [holder] : holder;
 }
 
 /**

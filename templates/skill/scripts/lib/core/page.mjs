@@ -12,6 +12,7 @@ import { toWire } from "./wire.mjs";
  * @typedef {object} Site An extractor, and the means to use it.
  * @property {import("../types.mjs").Extractor} extractor
  * @property {import("../types.mjs").Kit} kit
+ * @property {boolean} [isLive] As the world is.
  * @property {(request: import("../types.mjs").Request, args: Args) => import("../types.mjs").Request} [alter]
  * @property {(wire: import("../types.mjs").Wire) => Promise<Response>} send
  * @property {(response: Response, args: Args, cursor: any) => Page | Promise<Page>} read

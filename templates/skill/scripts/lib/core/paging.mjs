@@ -4,15 +4,15 @@ import { checkComplete, checkPastTheEnd, endsFull, reachedTotal } from "./ending
 import { Fault } from "./fault.mjs";
 import { Ledger, rowsOf, signatureOf } from "./ledger.mjs";
 import { checkLonePage } from "./lone.mjs";
-import { fetchPage } from "./page.mjs";
 import { pagerOf } from "./pagers.mjs";
+import { Pages } from "./pages.mjs";
 import { anchorsOf, digest, shiftOf } from "./resume.mjs";
 import { signsOf } from "./signs.mjs";
 
 /**
  * @typedef {import("./resume.mjs").Position} Position
  * @typedef {import("./ledger.mjs").Row} Row
- * @typedef {Awaited<ReturnType<typeof fetchPage>>} Page
+ * @typedef {import("./pages.mjs").Page} Page
  * @typedef {{items: import("../types.mjs").Item[], position: Position}} Batch
  */
 
@@ -58,6 +58,7 @@ class Walker {
   constructor(site, args, start, { limit, maxPages }) {
     this.site = site;
     this.args = args;
+    this.source = new Pages(site, args);
     this.place = start;
     this.room = limit;
     this.pagesLeft = maxPages;
@@ -76,6 +77,7 @@ class Walker {
       const cursor = isAgain ? this.place.cursor : account.next;
       const number = this.place.page + (isAgain ? 0 : 1);
       const page = await this.#fetch(cursor, isFirst);
+      if (!isAgain && (this.#isFindingPlace = await this.#hasSlidUncounted(number))) continue;
       if (!page || page.ended) return page ? "absent" : "error";
       const rows = rowsOf(page);
       if (!isAgain) {
@@ -104,9 +106,9 @@ class Walker {
    */
   async #fetch(cursor, isFirst) {
     try {
-      const page = await fetchPage(this.site, this.args, cursor);
+      const page = await this.source.fetch(cursor);
       const { length } = page.items;
-      const signs = this.site.extractor.action.single ? {} : signsOf(page.response, length);
+      const signs = this.site.extractor.action.single ? {} : signsOf(page.response, length, this.account.signs);
       const fault = page.fault ?? signs.fault;
       if (fault && length === 0) throw fault;
       if (cursor === undefined) await checkFallback(this.site, this.args, page, signs);
@@ -128,6 +130,20 @@ class Walker {
       throw new Fault("site_changed", `The records of a later page no longer have ${lost.join(", ")}.`);
     }
     this.#lastItem = items.at(-1);
+  }
+
+  /**
+   * Whether the page before must be read for rows that have slid onto it, where no total would show that.
+   * @param {number} number
+   */
+  async #hasSlidUncounted(number) {
+    const { account, pager } = this;
+    if (!pager.slides || account.total !== undefined || !endsFull(pager, account)) return false;
+    if (!(await this.source.haveSlidOnto(this.place.cursor, this.ledger))) return false;
+    // Rows that are pinned to a page would hide the place on it.
+    account.lostPlace ||= pager.repeats || number <= this.#checked;
+    this.#checked = number;
+    return !account.lostPlace;
   }
 
   /**

@@ -9,6 +9,7 @@ import { errorFault, saysNothingMatches } from "./verdict.mjs";
  * @property {boolean} [hasNext] It names a next page, which some sites do on the last one too.
  * @property {boolean} [isLowerBound] Its total stops counting at a limit.
  * @property {boolean} [isFallback] Nothing matched, and these are other records.
+ * @property {[string, any][]} [report] The members in which the reply may say how the request went.
  */
 
 /** Envelopes are shallow. What lies deeper is data. */
@@ -19,9 +20,18 @@ const names = {
   last: /^(?:is)?last(?:page)?$/,
   next: /^(?:odata)?next(?:page)?(?:url|link|cursor|token)?$/,
   cutShort: /^(?:timedout|incompleteresults|(?:is)?partial(?:results|response)?|terminatedearly)$/,
-  lowerBound: /^(?:total|count)(?:is)?(?:capped|lowerbound)$/,
+  lowerBound: /^(?:(?:total|count)?(?:is)?(?:capped|lowerbound)|(?:result|max)?limit(?:reached|exceeded))$/,
   fallback: /^(?:(?:is|used)?fallback(?:results)?|(?:no|zero)(?:results|matches|hits))$/,
+  error: /^(?:err|errors?|exception|fault)(?:code|no|msg|messages?|text|description|details?)?$/,
+  success: /^(?:is)?(?:ok|success(?:ful)?|succeeded)$/,
+  code: /^(?:status|result|ret|response)?code$|^(?:status|ret)$/,
+  state: /^(?:status|state|result|outcome|stat)$/,
+  report: /^_?(?:meta(?:data)?|status|head(?:er)?|response(?:header)?|result|error)$/i,
+  message: /^(?:message|msg|reason|detail)$/,
 };
+
+const failingState = /error|fail|denied|invalid|limit|quota|unavailable|timeout|busy/i;
+const endingState = /(?<!\p{L})(?:zero|empty|no.?(?:more|content|data|result)|not.?found|end|last|done|complete)/iu;
 
 /** @type {(value: any) => boolean} */
 const isObject = (value) => value instanceof Object && !Array.isArray(value);
@@ -55,19 +65,26 @@ function envelopeOf(data, rows, depth = deepestEnvelope) {
 /**
  * @param {import("../types.mjs").Response | undefined} response
  * @param {number} rows How many records were read from it.
+ * @param {Signs} [before] Those of the page before.
  * @returns {Signs}
  */
-export function signsOf(response, rows) {
+export function signsOf(response, rows, before = {}) {
   const hasLink = /rel="?next\b/.test(response?.headers.link ?? "");
   const data = objectIn(response?.body ?? "");
+  const isPending = response?.status === 202 && rows === 0;
+  if (isPending) return { fault: new Fault("server_error", "The site has not got its answer ready (HTTP 202).", 202) };
   if (!data) return { hasNext: hasLink };
   const envelope = envelopeOf(data, rows);
   /** @type {(name: RegExp, wanted: any) => boolean} */
   const says = (name, wanted) => envelope.some(([key, value]) => value === wanted && name.test(key));
   const isCutShort = says(names.cutShort, true) || data._shards?.failed > 0;
+  // Other inner objects may repeat the request, whose filters have names such as "status" too.
+  const reporting = Object.entries(data).filter(([name, value]) => !isObject(value) || names.report.test(name));
+  const report = envelopeOf(Object.fromEntries(reporting), rows);
   return {
+    report,
     fault:
-      faultIn(data, rows) ??
+      (rows > 0 ? faultBesideRows(data) : faultInEmpty(data, report, before.report ?? [])) ??
       (isCutShort ? new Fault("incomplete", "The site says that its answer is cut short.") : undefined),
     hasMore: (says(names.more, true) || says(names.last, false)) && !says(names.more, false),
     hasNext: hasLink || envelope.some(([key, value]) => value && !Array.isArray(value) && names.next.test(key)),
@@ -86,31 +103,61 @@ function objectIn(body) {
 }
 
 /**
- * @param {any} data
- * @param {number} rows
+ * @param {[string, any][]} envelope
+ * @param {RegExp} name
+ * @returns {string | undefined}
  */
-function faultIn(data, rows) {
-  if (rows > 0) {
-    // Errors are data where they are the records, a count of them, or those of a job whose steps are the records.
-    const isEntity = ["id", "name", "title"].some((name) => name in data);
-    const areRecords = !holdsList({ ...data, errors: undefined }, ({ length }) => length > 0);
-    const { error, errors, success, ok, message } = data;
-    if (isEntity) return undefined;
-    return errorFault({
-      error: typeof error !== "number" && error,
-      errors: !areRecords && errors,
-      success,
-      ok,
-      message,
-    });
-  }
-  const code = Number(data.code ?? data.errcode ?? data.errno ?? data.status_code ?? data.statusCode ?? data.status);
+function textUnder(envelope, name) {
+  return envelope.find(([key, value]) => value && typeof value === "string" && name.test(key))?.[1];
+}
+
+/**
+ * Errors are data where they are the records, a count of them, or those of a job whose steps are the records.
+ * @param {any} data
+ */
+function faultBesideRows(data) {
+  if (["id", "name", "title"].some((name) => name in data)) return undefined;
+  const areRecords = !holdsList({ ...data, errors: undefined }, ({ length }) => length > 0);
+  const { error, errors, success, ok, message } = data;
+  return errorFault({ error: typeof error !== "number" && error, errors: !areRecords && errors, success, ok, message });
+}
+
+/**
+ * Whether a member around the records says that the request failed.
+ * @param {[string, any]} member
+ */
+function isFailure([name, value]) {
   // Sites spell success as 0, 1, 200 or 20000.
-  const hasFailed = code < 0 || (code > 1 && !String(code).startsWith("2"));
-  const said = data.message ?? data.msg ?? data.errmsg;
-  const fault = errorFault(data) ?? (hasFailed ? errorFault({ error: said || `code ${code}` }) : undefined);
+  const isFailingCode = Number(value) < 0 || (Number(value) > 1 && !String(value).startsWith("2"));
+  if (value instanceof Object) return false;
+  if (names.error.test(name)) {
+    const isPlain = typeof value === "number" || /^-?\d+$/.test(value);
+    return isPlain ? isFailingCode : Boolean(value) && !/^(?:none|null|ok|success\w*|no.?errors?)?$/i.test(value);
+  }
+  if (names.success.test(name)) return value === false;
+  return (
+    (names.code.test(name) && isFailingCode) ||
+    (names.state.test(name) && typeof value === "string" && failingState.test(value))
+  );
+}
+
+/**
+ * Tells an error from an empty list. A status that differs from that of the page before is one, in any words.
+ * @param {any} data
+ * @param {[string, any][]} report
+ * @param {[string, any][]} usual That of the page before. What was no error there is none here.
+ */
+function faultInEmpty(data, report, usual) {
+  const [state, usualState] = [report, usual].map((members) => textUnder(members, names.state));
+  const isUnusual = usualState !== undefined && state !== usualState && !endingState.test(state ?? "");
+  const news = report.filter(([name, value]) => !usual.some((old) => old[0] === name && old[1] === value));
+  const listed = isObject(data.errors) && Object.values(data.errors).flat()[0];
+  const failure = news.find(isFailure) ?? (isUnusual ? ["status", state ?? "missing"] : undefined);
+  const said = listed || (failure && (textUnder(report, names.message) ?? failure.join(" ")));
+  const fault = errorFault(data) ?? errorFault({ error: said });
   if (!fault || saysNothingMatches(fault.message)) return undefined;
-  return code === 404 ? new Fault("not_found", fault.message, code) : fault;
+  const isMissing = report.some(([name, value]) => names.code.test(name) && Number(value) === 404);
+  return isMissing ? new Fault("not_found", fault.message, 404) : fault;
 }
 
 /**

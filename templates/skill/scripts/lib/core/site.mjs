@@ -63,13 +63,29 @@ export async function openSite(extractor, world, { now = world.now, anonymous = 
   return {
     extractor,
     kit,
+    isLive: world.isLive,
     alter: alter && ((request, args) => alter(request, { action: action.name, args }) ?? request),
     send: (wire) => sendPatiently(world, asProved(anonymous ? withoutLogin(wire) : wire, action), action.hosts),
     read: (response, args, cursor) =>
       action.needs?.includes("dom")
         ? world.readDocument(extractor, response, args, cursor)
-        : extractor.read(response, args, cursor, kit),
+        : readData(action, kit, (own) => extractor.read(response, args, cursor, own)),
   };
+}
+
+/**
+ * Some APIs send a list of one as the bare record. Its members then make no records, where the whole does.
+ * @param {import("../types.mjs").Action} action
+ * @param {import("../types.mjs").Kit} kit
+ * @param {(kit: import("../types.mjs").Kit) => import("../types.mjs").Page} read
+ */
+function readData({ fields, alwaysFilled = fields }, kit, read) {
+  /** @type {(page: import("../types.mjs").Page) => boolean} */
+  const fits = ({ items }) => items.every((item) => alwaysFilled.every((name) => item[name] !== undefined));
+  const page = read(kit);
+  if (fits(page)) return page;
+  const wrapped = read({ ...kit, each: kit.eachOrLone });
+  return wrapped.items.length > 0 && fits(wrapped) ? wrapped : page;
 }
 
 /**

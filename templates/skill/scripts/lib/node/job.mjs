@@ -63,7 +63,7 @@ export class Job {
     const seconds = flags.timeout ?? (flags.all || flags.output || flags.headed ? Infinity : defaultSeconds);
     const delay = flags.delay === undefined ? undefined : flags.delay * 1000;
     const settings = { delay, timeout: seconds * 1000, afterRequest: () => this.login.keepRenewed() };
-    this.world = { ...liveWorld(this.session, this.browser, settings), custom, folder: skillFolder };
+    this.world = { ...liveWorld(this.session, this.browser, settings), custom, folder: skillFolder, isLive: true };
     const keys = Object.assign({}, ...extractors.map((one) => one.action.keys));
     if (Object.keys(keys).length > 0) this.world.send = withKeys(this.world.send, keys, this.login.name);
     if ((action.needs?.includes("dom") || action.source === "intercept") && this.browser.reads(action))
