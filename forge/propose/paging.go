@@ -73,7 +73,11 @@ func (s Sample) envelope(a *recipe.Action) (values []paging.Around) {
 
 // Totals lists the numbers around the records that are named like a total, by their value.
 func (s Sample) Totals(a *recipe.Action) (locators []recipe.Locator, counts []int) {
-	for _, v := range s.envelope(a) {
+	around := s.envelope(a)
+	// On a short list the page's own count equals the total, and then only the names tell them apart.
+	saysTotal := func(v paging.Around) bool { return shareWord(v.Path+v.Header, "total") }
+	slices.SortStableFunc(around, func(a, b paging.Around) int { return preferTrue(saysTotal(a), saysTotal(b)) })
+	for _, v := range around {
 		name := v.Name
 		if name == "value" {
 			name = v.Path

@@ -28,7 +28,7 @@ func lamps(w http.ResponseWriter, r *http.Request) {
 	for n := from; n < min(from+10, 34); n++ {
 		rows = append(rows, map[string]string{"name": fmt.Sprint("Lamp ", n), "maker": fmt.Sprint("Works ", n)})
 	}
-	_ = json.NewEncoder(w).Encode(map[string]any{"rows": rows})
+	_ = json.NewEncoder(w).Encode(map[string]any{"count": len(rows), "rows": rows})
 }
 
 func entryFor(address string) *har.Entry {
@@ -78,7 +78,8 @@ func held(method, address string, acts bool) *guard.Turn {
 func provePaging(t *testing.T, l *lab.Lab, page *scripted) (*Proof, error) {
 	first := page.entries[0]
 	recording := &propose.Recording{Entries: []*har.Entry{first}, Text: string(first.Response.Body)}
-	n := digitRun.FindString(string(first.Response.Body))
+	_, rows, _ := strings.Cut(string(first.Response.Body), "rows")
+	n := digitRun.FindString(rows)
 	examples := []lab.Example{{Name: "name", Value: "Lamp " + n}, {Name: "maker", Value: "Works " + n}}
 	action := &recipe.Action{Name: "list", Does: "List the lamps.", Visit: recipe.Visit{URL: first.Request.URL}}
 	candidates, err := recording.Data(t.Context(), l, propose.Brief{Action: action, Examples: examples})
@@ -199,6 +200,8 @@ func TestPagingIsProvedOnAListThatFitsOnOnePage(t *testing.T) {
 		proof, err := provePaging(t, l, &scripted{entries: []*har.Entry{first}})
 		if site.Close(); err != nil || !reflect.DeepEqual(proof.Action.Pagination, c.want) {
 			t.Errorf("%s: got %+v, %v", name, proof.Action.Pagination, err)
+		} else if c.want.Counts() && proof.Action.Total != nil {
+			t.Errorf("%s: the page's own count is taken for the total", name)
 		}
 	}
 }

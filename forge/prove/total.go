@@ -6,6 +6,7 @@ import (
 	"skillforge/forge/lab"
 	"skillforge/forge/paging"
 	"skillforge/forge/recipe"
+	"skillforge/internal/jsonv"
 )
 
 // findTotal adopts the site's own count, if it agrees with every result seen.
@@ -58,6 +59,13 @@ func (x *experiment) findTotal(p paging.Probe, all *lab.Result) {
 func (x *experiment) totalAgrees(a *recipe.Action, p paging.Probe) (agrees, checked bool) {
 	if x.read(a, p.First.First(), p.Args).Total == nil {
 		return false, false
+	}
+	if a.Pagination.Counts() && a.Pagination.Size == 0 && !x.Offline {
+		// The list fitted on one page. Further on, a total stays as it is, and a count of the page's own rows falls.
+		total := x.page(a, p.Args, jsonv.Int(a.Pagination.Start+1)).Total
+		if total != nil && *total != len(p.First.Items) {
+			return false, true
+		}
 	}
 	if x.empty != nil {
 		total := x.read(a, x.empty, a.Examples()).Total

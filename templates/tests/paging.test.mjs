@@ -26,7 +26,7 @@ function run(site, { paging, key = (row) => row.id, action, q = "desk", next, it
     read(response, _, cursor) {
       const data = JSON.parse(response.body.replace(/^<p>.*<\/p>/, ""));
       const rows = data.results ?? [];
-      const total = data.total?.value ?? data.total;
+      const total = data.total?.value ?? data.total ?? data.count;
       const { controls } = data;
       return { items: items(rows), keys: rows.map(key), total, next: next ? next(data) : (cursor ?? 1) + 1, controls };
     },
@@ -311,6 +311,14 @@ test("lone data is doubted only at the sizes at which servers cut", async () => 
     run(() => ({ results: goods(30) }), deaf),
     goods(30),
   );
+});
+
+test("a bare count on a lone page may be that page's own", async () => {
+  const pageOf = (count, envelope) => run(() => ({ results: goods(count), ...envelope }), lone);
+  await isWhole(pageOf(20, { total: 20 }), goods(20));
+  await isWhole(pageOf(17, { count: 17 }), goods(17));
+  await fails(pageOf(20, { count: 20 }), "incomplete", 20);
+  await fails(pageOf(17, { count: 17, has_more: true }), "incomplete", 17);
 });
 
 test("a lone page of markup is whole unless it has a control that the example's lacks", async () => {

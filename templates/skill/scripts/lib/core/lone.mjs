@@ -1,5 +1,6 @@
 // Decides whether one page with no known way on is the whole list.
 import { exampleArgs } from "./diagnose.mjs";
+import { reachedTotal } from "./ending.mjs";
 import { Fault, excerpt } from "./fault.mjs";
 import { fetchPage, lookUp } from "./page.mjs";
 
@@ -19,13 +20,16 @@ const mayBeFull = (/** @type {number} */ count) => count >= 10 && (count % 5 ===
  * @param {import("./ending.mjs").Pager} pager
  * @param {import("./ending.mjs").Account} account
  */
-export async function checkLonePage(site, args, pager, { count, sizes, signs, controls }) {
+export async function checkLonePage(site, args, pager, account) {
   const { isGuess, seen = 0, size, unpaged } = pager;
+  const { count, sizes, signs, controls } = account;
   if ((!isGuess && !seen) || count !== sizes.at(-1)) return;
-  const looksFull = new Fault("incomplete", `${count} records look like a full page, and no next page is known.`);
-  if (count > seen && signs.hasNext) {
+  // On the short list that the author saw, the page's own count could not be told from the total.
+  if (reachedTotal(account) && (site.extractor.action.source === "dom" || signs.isTotalled)) return;
+  if (count > seen && (signs.hasNext || signs.hasMore)) {
     throw new Fault("incomplete", `The site names a next page after these ${count} records.`);
   }
+  const looksFull = new Fault("incomplete", `${count} records look like a full page, and no next page is known.`);
   if (size && count >= size) throw looksFull;
   if (size || count <= seen || !mayBeFull(count)) return;
   if (count % silentCut === 0) throw looksFull;

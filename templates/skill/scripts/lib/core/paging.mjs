@@ -237,7 +237,7 @@ class Walker {
   async check(ending) {
     const { account, pager } = this;
     checkComplete(pager, account, ending, this.ledger.doubtful);
-    if (!reachedTotal(account)) await checkLonePage(this.site, this.args, pager, account);
+    await checkLonePage(this.site, this.args, pager, account);
     if (account.total !== undefined || !endsFull(pager, account)) return;
     // A link that was only taken for a pager may be that of another list.
     if (ending === "repeat" && pager.ends && pager.ends !== "repeat" && !account.next?.isGuess) {

@@ -7,6 +7,7 @@ import { errorFault, saysNothingMatches } from "./verdict.mjs";
  * @property {Fault} [fault] An error that came with a success status.
  * @property {boolean} [hasMore]
  * @property {boolean} [hasNext] It names a next page, which some sites do on the last one too.
+ * @property {boolean} [isTotalled] A number that calls itself a total is that of the rows. A bare count may be the page's.
  * @property {boolean} [isLowerBound] Its total stops counting at a limit.
  * @property {boolean} [isFallback] Nothing matched, and these are other records.
  * @property {[string, any][]} [report] The members in which the reply may say how the request went.
@@ -19,6 +20,7 @@ const names = {
   more: /^(?:(?:has)?more(?:results|items|pages|data|available)?|hasnext(?:page)?|(?:is)?truncated)$/,
   last: /^(?:is)?last(?:page)?$/,
   next: /^(?:odata)?next(?:page)?(?:url|link|cursor|token)?$/,
+  total: /total|^numfound$|^nbhits$/,
   cutShort: /^(?:timedout|incompleteresults|(?:is)?partial(?:results|response)?|terminatedearly)$/,
   lowerBound: /^(?:(?:total|count)?(?:is)?(?:capped|lowerbound)|(?:result|max)?limit(?:reached|exceeded))$/,
   fallback: /^(?:(?:is|used)?fallback(?:results)?|(?:no|zero)(?:results|matches|hits))$/,
@@ -88,6 +90,7 @@ export function signsOf(response, rows, before = {}) {
       (isCutShort ? new Fault("incomplete", "The site says that its answer is cut short.") : undefined),
     hasMore: (says(names.more, true) || says(names.last, false)) && !says(names.more, false),
     hasNext: hasLink || envelope.some(([key, value]) => value && !Array.isArray(value) && names.next.test(key)),
+    isTotalled: says(names.total, rows),
     isLowerBound: says(/^relation$/, "gte") || says(names.lowerBound, true) || says(/^(?:numfoundexact)$/, false),
     isFallback: rows > 0 && says(names.fallback, true),
   };
