@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+
+	"skillforge/forge/recipe"
 )
 
 const manualIndex = "../../docs/README.md"
@@ -90,6 +92,22 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			t.Errorf("%s does not list %s", manualIndex, path)
 		}
 	}
+}
+
+func TestTheManualsSampleRecipeAndConfigurationOpen(t *testing.T) {
+	sample := func(page string) []byte {
+		text, _ := os.ReadFile("../../docs/" + page)
+		return regexp.MustCompile("(?s)```yaml\n(version: .*?)```").FindSubmatch(text)[1]
+	}
+	if _, err := recipe.Parse(recipe.FileName, sample("recipe.md")); err != nil {
+		t.Error(err)
+	}
+	configuration := sample("lint.md")
+	enterReviewProject(t)
+	if err := os.WriteFile(".forge.yaml", configuration, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	expectReviewRun(t, strings.Fields("lint --write-baseline .forge-baseline.json"), 0, "Checked 1 skill")
 }
 
 var (
