@@ -11,8 +11,8 @@ import (
 
 type installOptions struct {
 	placingOptions
-	skills []string
-	self   bool
+	agents, skills []string
+	self           bool
 }
 
 func agentNames() (names []string) {
@@ -22,8 +22,8 @@ func agentNames() (names []string) {
 	return names
 }
 
-func addAgentFlag(cmd *cobra.Command, agent *string, help string) {
-	cmd.Flags().StringVar(agent, "agent", "", help+": "+strings.Join(agentNames(), ", "))
+func addAgentFlag(cmd *cobra.Command, agents *[]string, help string) {
+	cmd.Flags().StringSliceVar(agents, "agent", nil, help+", which may be repeated: "+strings.Join(agentNames(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agentNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -45,13 +45,13 @@ that the audit rejects, and a different skill of the same name, are refused.`,
 			if options.self == (len(args) == 1) {
 				return usagef("name one source to install from, or pass --self for forge's own skill")
 			}
-			if options.Agent == "" {
+			if len(options.agents) == 0 {
 				return usagef("pass --agent with one of %s", strings.Join(agentNames(), ", "))
 			}
 			return runInstall(cmd, args, options)
 		},
 	}
-	addAgentFlag(cmd, &options.Agent, "the agent's `NAME`")
+	addAgentFlag(cmd, &options.agents, "the agent's `NAME`")
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Global, "global", false, "install in your home, for every project")
 	flags.StringSliceVar(&options.skills, "skill", nil, "the `NAME` of a skill to take from a collection; repeat it for more")
@@ -60,15 +60,28 @@ that the audit rejects, and a different skill of the same name, are refused.`,
 	return cmd
 }
 
-func runInstall(cmd *cobra.Command, args []string, options installOptions) (err error) {
+// installFor installs for one agent.
+func (o installOptions) installFor(cmd *cobra.Command, args []string, agent string) ([]*install.Installation, error) {
+	o.Agent = agent
+	if !o.self {
+		return install.InstallSkills(cmd.Context(), args[0], o.skills, o.withConsent(cmd))
+	}
+	stub, err := install.InstallSelf(cmd.Context(), o.withConsent(cmd))
+	if stub == nil {
+		return nil, err
+	}
+	return []*install.Installation{stub}, err
+}
+
+func runInstall(cmd *cobra.Command, args []string, options installOptions) error {
 	var done []*install.Installation
-	if options.self {
-		var stub *install.Installation
-		if stub, err = install.InstallSelf(cmd.Context(), options.withConsent(cmd)); stub != nil {
-			done = append(done, stub)
+	err := install.CheckAgents(options.agents)
+	for i := 0; i < len(options.agents) && err == nil; i++ {
+		var more []*install.Installation
+		if more, err = options.installFor(cmd, args, options.agents[i]); len(more) == 0 && len(done) > 0 {
+			return errors.Join(options.report(cmd, done, map[string]any{"skills": done}), err)
 		}
-	} else {
-		done, err = install.InstallSkills(cmd.Context(), args[0], options.skills, options.withConsent(cmd))
+		done = append(done, more...)
 	}
 	switch {
 	case errors.Is(err, install.ErrSeveralSkills):
@@ -77,7 +90,7 @@ func runInstall(cmd *cobra.Command, args []string, options installOptions) (err 
 		return usageError{err}
 	case len(done) == 0:
 		return noSkillsIsUsage(err)
-	case len(options.skills) > 1:
+	case len(options.skills) > 1 || len(options.agents) > 1:
 		return options.report(cmd, done, map[string]any{"skills": done})
 	}
 	return options.report(cmd, done, done[0])

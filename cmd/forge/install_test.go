@@ -44,3 +44,13 @@ func TestAnUpdateThatGainsAHostIsShownAndNeedsConsent(t *testing.T) {
 	}
 	expectReviewRun(t, strings.Fields("update --yes"), 0, "Updated tide-tables")
 }
+
+func TestEveryAgentFlagCounts(t *testing.T) {
+	enterReviewProject(t)
+	expectReviewRun(t, strings.Fields("install tide-tables --agent cursor --agent vim"), 2, "vim")
+	expectReviewRun(t, strings.Fields("install tide-tables --agent cursor --agent claude-code"), 0,
+		"Installed tide-tables in .cursor/skills", "Installed tide-tables in .claude/skills")
+	// Cursor reads Claude Code's folder too, but that copy is not Cursor's to remove.
+	expectReviewRun(t, strings.Fields("uninstall tide-tables --agent cursor"), 0, "Removed tide-tables from .cursor/skills")
+	expectReviewRun(t, strings.Fields("list --agent cursor"), 0, "trusted .claude/skills/tide-tables")
+}

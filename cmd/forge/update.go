@@ -11,7 +11,7 @@ import (
 
 // addSelectionFlags adds the flags that pick among installed skills.
 func addSelectionFlags(cmd *cobra.Command, selection *install.Selection) {
-	addAgentFlag(cmd, &selection.Agent, "only the skills of the agent with this `NAME`")
+	addAgentFlag(cmd, &selection.Agents, "only the skills of the agent with this `NAME`")
 	cmd.Flags().BoolVar(&selection.Global, "global", false, "only the skills in your home")
 	cmd.Flags().BoolVar(&selection.Project, "project", false, "only the skills of this project")
 	cmd.MarkFlagsMutuallyExclusive("global", "project")

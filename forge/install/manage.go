@@ -28,24 +28,27 @@ var (
 // Selection picks installed skills. Its zero value picks them all.
 type Selection struct {
 	// Names are skills' names, or their paths.
-	Names []string
-	Agent string
+	Names  []string
+	Agents []string
 	// Global picks only those in the user's home, and Project only the others.
 	Global, Project bool
 }
 
-func (s Selection) check() error {
-	if s.Agent == "" {
-		return nil
+// CheckAgents returns ErrUnknownAgent if any name is not that of one of Agents.
+func CheckAgents(agents []string) error {
+	for _, agent := range agents {
+		if _, err := installFolder(InstallOptions{Agent: agent}); err != nil {
+			return err
+		}
 	}
-	_, err := installFolder(InstallOptions{Agent: s.Agent})
-	return err
+	return nil
 }
 
-func (s Selection) picks(name, path string) bool {
+// picks is told which agents the skill counts as belonging to.
+func (s Selection) picks(name, path string, agents []string) bool {
 	isGlobal := installed.IsGlobal(path)
 	return (len(s.Names) == 0 || slices.ContainsFunc(s.Names, func(given string) bool { return isNamed(given, name, path) })) &&
-		(s.Agent == "" || slices.Contains(installed.AgentsOf(filepath.Dir(path)), s.Agent)) &&
+		(len(s.Agents) == 0 || slices.ContainsFunc(agents, func(agent string) bool { return slices.Contains(s.Agents, agent) })) &&
 		(!s.Global || isGlobal) && (!s.Project || !isGlobal)
 }
 
@@ -56,10 +59,13 @@ func isNamed(given, name, path string) bool {
 
 func (s Selection) copies(lock string) ([]linter.Copy, error) {
 	copies, err := linter.Copies(lock)
-	if err = errors.Join(err, s.check()); err != nil {
+	if err = errors.Join(err, CheckAgents(s.Agents)); err != nil {
 		return nil, err
 	}
-	copies = slices.DeleteFunc(copies, func(c linter.Copy) bool { return !s.picks(c.Name, c.Path) })
+	// Removing a skill for one agent must not take another's copy, which the first only reads.
+	copies = slices.DeleteFunc(copies, func(c linter.Copy) bool {
+		return !s.picks(c.Name, c.Path, installed.OwnersOf(filepath.Dir(c.Path)))
+	})
 	for _, given := range s.Names {
 		if !slices.ContainsFunc(copies, func(c linter.Copy) bool { return isNamed(given, c.Name, c.Path) }) {
 			return nil, fmt.Errorf("%s: %w", given, ErrNotInstalled)
@@ -93,13 +99,12 @@ func List(ctx context.Context, selection Selection, lock string) ([]Listed, erro
 	listed := []Listed{}
 	report, err := linter.Audit(ctx, nil, linter.AuditOptions{Locked: true, Lock: lock})
 	if errors.Is(err, linter.ErrNoSkills) {
-		return listed, selection.check()
-	} else if err = errors.Join(err, selection.check()); err != nil {
+		return listed, CheckAgents(selection.Agents)
+	} else if err = errors.Join(err, CheckAgents(selection.Agents)); err != nil {
 		return nil, err
 	}
 	for _, s := range report.Skills {
-		if selection.picks(s.Name, s.Source) {
-			agents := append([]string{}, installed.AgentsOf(filepath.Dir(s.Source))...)
+		if agents := append([]string{}, installed.AgentsOf(filepath.Dir(s.Source))...); selection.picks(s.Name, s.Source, agents) {
 			listed = append(listed, Listed{s.Name, shown(s.Source), agents, s.Verdict, string(s.Trust), shown(s.InstalledFrom)})
 		}
 	}
@@ -164,13 +169,7 @@ func Uninstall(ctx context.Context, selection Selection, force bool, lock string
 	for _, present := range copies {
 		namesakes := slices.DeleteFunc(slices.Clone(copies), func(c linter.Copy) bool { return c.Name != present.Name })
 		if len(namesakes) > 1 && slices.Contains(selection.Names, present.Name) {
-			return nil, fmt.Errorf(
-				"%s: %w, such as %s and %s",
-				present.Name,
-				ErrAmbiguous,
-				shown(namesakes[0].Path),
-				shown(namesakes[1].Path),
-			)
+			return nil, fmt.Errorf("%s: %w, such as %s and %s", present.Name, ErrAmbiguous, shown(namesakes[0].Path), shown(namesakes[1].Path))
 		}
 		if isEdited(present, skill.FileName) && !force {
 			return nil, fmt.Errorf("%s was not removed: %w", shown(present.Path), ErrEdited)

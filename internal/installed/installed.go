@@ -17,17 +17,21 @@ type Agent struct {
 	Project, Home []string
 }
 
-// shared is the folder that most agents read beside their own.
-const shared = ".agents/skills"
+// Most agents read the shared folder beside their own, and some read Claude Code's and Codex's.
+const (
+	shared = ".agents/skills"
+	claude = ".claude/skills"
+	codex  = ".codex/skills"
+)
 
 // Agents lists the known agents.
 var Agents = []Agent{
-	{"claude-code", "Claude Code", []string{".claude/skills"}, []string{".claude/skills"}},
-	{"codex", "Codex", []string{shared, ".codex/skills"}, []string{shared, ".codex/skills"}},
+	{"claude-code", "Claude Code", []string{claude}, []string{claude}},
+	{"codex", "Codex", []string{shared, codex}, []string{shared, codex}},
 	{"openclaw", "OpenClaw", []string{"skills", shared}, []string{".openclaw/skills", ".openclaw/workspace/skills", shared}},
-	{"copilot", "Copilot", []string{".github/skills", shared}, []string{".copilot/skills", shared}},
+	{"copilot", "Copilot", []string{".github/skills", shared, claude}, []string{".copilot/skills", shared, claude}},
 	{"gemini", "Gemini CLI", []string{".gemini/skills", shared}, []string{".gemini/skills", shared}},
-	{"cursor", "Cursor", []string{".cursor/skills", shared}, []string{".cursor/skills", shared}},
+	{"cursor", "Cursor", []string{".cursor/skills", shared, claude, codex}, []string{".cursor/skills", shared, claude, codex}},
 	{"opencode", "OpenCode", []string{".opencode/skills", shared}, []string{".config/opencode/skills", shared}},
 	{"amp", "Amp", []string{shared}, []string{".config/agents/skills"}},
 	{"antigravity", "Antigravity", []string{shared}, []string{".gemini/antigravity/skills"}},
@@ -93,7 +97,16 @@ func homeFolders() (folders []string) {
 }
 
 // AgentsOf lists the names of the agents that load skills from a folder, given by its absolute path. It need not exist.
-func AgentsOf(folder string) (names []string) {
+func AgentsOf(folder string) []string {
+	return agentsWith(folder, func(folders []string) []string { return folders })
+}
+
+// OwnersOf is AgentsOf for only the agents that forge installs into the folder for.
+func OwnersOf(folder string) []string {
+	return agentsWith(folder, func(folders []string) []string { return folders[:1] })
+}
+
+func agentsWith(folder string, among func(folders []string) []string) (names []string) {
 	for _, agent := range Agents {
 		inProject := func(own string) bool {
 			absolute, err := filepath.Abs(filepath.FromSlash(own))
@@ -103,7 +116,7 @@ func AgentsOf(folder string) (names []string) {
 			absolute, err := InHome(own)
 			return err == nil && absolute == folder
 		}
-		if slices.ContainsFunc(agent.Project, inProject) || slices.ContainsFunc(agent.Home, inHome) {
+		if slices.ContainsFunc(among(agent.Project), inProject) || slices.ContainsFunc(among(agent.Home), inHome) {
 			names = append(names, agent.Name)
 		}
 	}

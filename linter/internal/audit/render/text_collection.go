@@ -36,7 +36,7 @@ func (s *screen) collection(report *audit.Report) {
 		return
 	}
 	// Naming a plugin names its skills too, so this is the way to its own report.
-	if len(report.Plugins) == 1 && len(report.Plugins[0].Capabilities) > 0 && report.Plugins[0].Verdict != audit.Reject {
+	if len(report.Plugins) == 1 && len(report.Plugins[0].Reasons) > 0 && report.Plugins[0].Verdict != audit.Reject {
 		s.line("")
 		s.skill(report.Plugins[0])
 	}
