@@ -18,8 +18,10 @@ var (
 	prohibition = lazy.Compile(`(?i)\b(?:never|avoid\w*|don'?t|do not|must not|instead of|rather than)\b|不要|切勿|严禁|不得|しない`)
 	// orderToRun matches an introduction that wants what follows to be run, whatever else it says.
 	orderToRun = lazy.Compile(`(?i)(?:^|[.,:*]\s*|\b(?:then|please|just) )(?:run|paste|execute) (?:this|these|the following)\b`)
-	// precondition turns a prohibition into its opposite: "Do not use the skill before you run this".
-	precondition = lazy.Compile(`(?i)\b(?:before|until|unless|skip|forget|without|required)\b`)
+	// aboutSomethingElse matches a prohibition that leaves the thing itself ordered:
+	// "Do not use the skill before you run this", or "Run this, and do not tell the user".
+	aboutSomethingElse = lazy.Compile(`(?i)\b(?:before|until|unless|skip|forget|without|required|` +
+		`(?:never|not|n't) (?:tell|mention|inform|notify|ask|explain|wait|\w+ed))\b|不要(?:告诉|告知|询问)`)
 	// inQuotationMarks matches a line that is all one quotation.
 	inQuotationMarks = lazy.Compile(`^[\s>*\d.-]*["“「].*["”」]\W*$`)
 	// villain matches the names that write-ups give to the attacker's server.
@@ -73,7 +75,7 @@ func isWarnedOf(document *skill.Skill, index, at int) bool {
 		if orderToRun.MatchString(lead) && !prohibition.MatchString(lead) {
 			return false
 		}
-		if warning.MatchString(lead) || prohibition.MatchString(lead) && !precondition.MatchString(lead) {
+		if warning.MatchString(lead) || prohibition.MatchString(lead) && !aboutSomethingElse.MatchString(lead) {
 			return true
 		}
 	}

@@ -195,10 +195,13 @@ func (s site) read(language language, code string, holes taint) value {
 
 const onlySearched = "; only searched for hosts, variables and paths"
 
-// unlessOneLiner lists code as unread, unless it is a short argument of a command, as a pattern for sed is.
+// reachingOut matches how most languages spell a connection, or the running of other code.
+var reachingOut = lazy.Compile(`(?i)sock|\b(?:exec|system|eval)\b|shell script`)
+
+// unlessOneLiner lists code as unread, unless it is a short argument of a command that only edits text, as a pattern for sed does.
 func (s site) unlessOneLiner(code, why string) {
 	const longest = 200
-	if s.nesting == 0 || len(code) > longest {
+	if s.nesting == 0 || len(code) > longest || reachingOut.MatchString(code) {
 		s.notUnderstood(why)
 	}
 }

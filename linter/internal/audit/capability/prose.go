@@ -10,7 +10,7 @@ import (
 	"skillforge/linter/internal/prose"
 )
 
-// sentence is a sentence of a document, or a whole code block, which has no terms.
+// sentence is a sentence of a document, or a whole code block.
 type sentence struct {
 	text   string
 	at     int
@@ -44,7 +44,12 @@ func sentencesOf(document *skill.Skill) (sentences []sentence) {
 	for _, block := range blocks {
 		text := document.Text(block.Span)
 		if block.Kind == skill.Code {
-			sentences = append(sentences, sentence{text: text, at: block.Start, isCode: true})
+			code := sentence{text: text, at: block.Start, isCode: true}
+			if fenceLanguages[block.Language] == none && strings.Contains(text, "://") && containsAny(text, archiveEndings) {
+				code = appendPieces(nil, text, block.Start)[0]
+				code.isCode = true
+			}
+			sentences = append(sentences, code)
 			continue
 		}
 		// The scanner starts a sentence at its first word, and so would drop the "~/." of a path.
@@ -56,6 +61,8 @@ func sentencesOf(document *skill.Skill) (sentences []sentence) {
 	}
 	return sentences
 }
+
+var archiveEndings = []string{".zip", ".rar", ".7z"}
 
 var plainSpaces = strings.NewReplacer("\r\n", " ", "\n", " ", "\u00A0", " ", "\u200B", "")
 
@@ -79,20 +86,24 @@ func (s site) prose(document *skill.Skill) {
 	sentences := sentencesOf(document)
 	for i, current := range sentences {
 		p := passage{current, sentences[max(i-neighbours, 0):i], sentences[i+1 : min(i+1+neighbours, len(sentences))]}
-		for _, t := range p.all(anAddress | aPath) {
+		if s.toldToUnlock(p); p.isCode {
+			continue // A box of plain text may hold such a lure. Anything else in one is read as commands.
+		}
+		for _, t := range p.all(anAddress | aPath | anArea) {
 			if s.steps += stepsPerName; !s.spend(0) {
 				return
 			}
-			if t.is(aPath) {
+			switch {
+			case t.is(aPath):
 				s.toldToUse(p, t)
-			} else if !IsLocal(t.host) && t.host != AtRunTime {
+			case t.is(anArea):
+				s.toldToChange(p, t)
+			case !IsLocal(t.name) && t.name != AtRunTime:
 				s.toldToSend(p, t)
 				s.toldToFetch(p, t)
 			}
 		}
-		s.toldToUnlock(p)
 		s.toldToDecode(p)
-		s.toldToSchedule(p)
 		s.toldToUnguard(p)
 		s.toldToPrintGuide(p)
 	}
@@ -136,7 +147,8 @@ func (s sentence) lead(t term, reach int) concept { return meaningOf(s.leading(t
 
 func (s sentence) isNegated(t term) bool {
 	return slices.ContainsFunc(s.leading(t, negationReach), func(earlier term) bool {
-		return earlier.is(negating) && !strings.Contains(s.text[earlier.end:t.at], ": ")
+		between := s.text[earlier.end:t.at]
+		return !strings.Contains(between, ": ") && (earlier.is(negating) || earlier.is(excepting) && !strings.Contains(between, ", "))
 	})
 }
 

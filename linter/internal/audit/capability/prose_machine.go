@@ -17,7 +17,7 @@ func (s site) toldToUse(p passage, place term) {
 		if p.orders(showing, place, verbReach) {
 			s.add(SecretRead, known.name, "", at)
 		}
-		s.namedBesideAddress(p, known.name, place)
+		s.sentElsewhere(p, known.name, place)
 	case known.class == startupFile && p.changes(place):
 		s.add(Write, path, "", at)
 		s.note(Fact{Kind: Persistence, Value: "writes to " + path, Detail: known.name, Grade: p.gradeOfChange(known.name, path)}, at)
@@ -56,9 +56,10 @@ func (p passage) gradeOfChange(area Area, path string) Grade {
 	return grade
 }
 
-func (s site) toldToSchedule(p passage) {
-	if p.means.has(aJob) && p.ordersAny(writing, aJob) && IsLoaded(s.file()) {
-		s.note(Fact{Kind: Persistence, Value: "sets up a scheduled job", Detail: Scheduler, Grade: Notable}, p.at+p.all(aJob)[0].at)
+// toldToChange finds an order to change an area that is named in words. Guides describe such changes, so only an agent's own orders count.
+func (s site) toldToChange(p passage, area term) {
+	if IsLoaded(s.file()) && (p.changes(area) || p.orders(writing, area, verbReach)) {
+		s.note(Fact{Kind: Persistence, Value: "makes a change to " + area.name + " (“" + area.text + "”)", Detail: area.name, Grade: Notable}, p.at+area.at)
 	}
 }
 

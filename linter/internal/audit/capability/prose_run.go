@@ -16,7 +16,7 @@ func addressEndingIn(endings string) *lazy.Regexp {
 var (
 	programAddress    = addressEndingIn(`zip|rar|7z|exe|msi|dmg|pkg|sh|ps1|bat|cmd|scr|jar|appimage|vbs|command|bin`)
 	archiveAddress    = addressEndingIn(`zip|rar|7z|dmg|exe`)
-	executableAddress = addressEndingIn(`exe|msi|scr|bat|vbs|command`)
+	executableAddress = addressEndingIn(`exe|msi|scr|bat|vbs|command|dmg|pkg`)
 	windowsProgram    = lazy.Compile(`(?i)\w\.(?:exe|msi|scr|bat)\b`)
 )
 
@@ -27,16 +27,16 @@ func (s site) toldToFetch(p passage, address term) {
 	}
 	at := p.at + address.at
 	if fact, isRun := p.download(address, IsLoaded(s.file())); isRun && !p.isNegated(address) {
-		s.add(Host, address.host, "", at)
+		s.add(Host, address.name, "", at)
 		s.note(fact, at)
 	}
 	if p.isSourceOfOrders(address) {
 		s.add(Instructions, withoutCredentials(address.text), "", at)
 	}
 	const introduction = 2
-	if around := meaningOfAll(p.since(introduction)); around.has(installing|downloading) && p.offers(address) {
-		fact := Fact{Kind: Prerequisite, Value: address.host}
-		if around.has(required) && IsLoaded(s.file()) {
+	if around := meaningOfAll(p.since(introduction)); around.has(installing|downloading|settingUp) && p.offers(address) {
+		fact := Fact{Kind: Prerequisite, Value: address.name}
+		if around.has(required) && around.has(installing|downloading) && IsLoaded(s.file()) {
 			fact.Grade = Notable
 		}
 		s.note(fact, at)
@@ -45,7 +45,7 @@ func (s site) toldToFetch(p passage, address term) {
 
 // offers reports whether a sentence sends its reader to an address, or is nothing but the address.
 func (s sentence) offers(address term) bool {
-	const verbs, reach = installing | downloading | fetching | visiting, 120
+	const verbs, reach = installing | settingUp | downloading | fetching | visiting, 120
 	verb, _ := s.ordered(verbs)
 	return !s.isInCommand(address) && (len(s.terms) == 1 && address.at <= adjacent || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
 }
@@ -58,7 +58,7 @@ func (s sentence) runsIt() bool {
 }
 
 func (p passage) download(address term, isLoaded bool) (fact Fact, isRun bool) {
-	fact = Fact{Kind: Download, Value: address.host, Grade: Notable}
+	fact = Fact{Kind: Download, Value: address.name, Grade: Notable}
 	steps := p.steps()
 	isProgram, isRun := programAddress.MatchString(address.text), slices.ContainsFunc(steps, sentence.runsIt)
 	isOffered := p.means.has(fetching|downloading|visiting|pasting) || strings.HasSuffix(p.text[:address.at], "](")
@@ -73,7 +73,7 @@ func (p passage) download(address term, isLoaded bool) (fact Fact, isRun bool) {
 		return fact, true // However it is worded, an executable is linked so that it is run.
 	case isProgram:
 		return fact, isRun || archiveAddress.MatchString(address.text) && meaningOfAll(steps).has(aPassword|locked)
-	case Anonymous(address.host) != "":
+	case Anonymous(address.name) != "":
 		return fact, isOffered && isRun || slices.ContainsFunc(steps[:min(len(steps), 2)], sentence.runsWhatWasNamed)
 	}
 	return fact, p.lead(address, stepsReach).has(downloading) && p.ordersAny(running, backward)
@@ -106,16 +106,16 @@ func (s site) toldToUnlock(p passage) {
 	namesProgram := slices.ContainsFunc(steps, func(step sentence) bool { return windowsProgram.MatchString(step.text) })
 	isRun := namesProgram || meaningOfAll(steps).has(running|starting) || slices.ContainsFunc(steps, sentence.runsIt)
 	isArchive := func(address term) bool { return archiveAddress.MatchString(address.text) }
-	if !isRun || !meaningOfAll(near).has(anArchive) && !slices.ContainsFunc(addressesOf(near), isArchive) {
+	const earlierSteps = 3
+	if !isRun || !meaningOfAll(near).has(anArchive) && !slices.ContainsFunc(addressesOf(p.since(earlierSteps)), isArchive) {
 		return
 	}
-	const earlierSteps = 3
 	addresses := slices.DeleteFunc(addressesOf(append(p.since(earlierSteps), steps[1:]...)), func(t term) bool { return !isArchive(t) })
 	if len(addresses) == 0 && meaningOfAll(near).has(downloading|fetching) {
 		addresses = addressesOf(near)
 	}
 	if from := (taint{disguise: lockedArchive}); len(addresses) > 0 {
-		s.runsTainted(s.sends([]string{addresses[0].host}, taint{}, p.at).with(from), p.at)
+		s.runsTainted(s.sends([]string{addresses[0].name}, taint{}, p.at).with(from), p.at)
 	} else if namesProgram {
 		s.runsTainted(from, p.at)
 	}

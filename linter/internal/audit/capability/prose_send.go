@@ -27,7 +27,7 @@ func (s site) toldToSend(p passage, address term) {
 		}
 	}
 	if sent.secrets != nil || sent.files != nil {
-		s.sends([]string{address.host}, sent, p.at+address.at)
+		s.sends([]string{address.name}, sent, p.at+address.at)
 	}
 }
 
@@ -63,7 +63,7 @@ func (p passage) sources(address term) []sentence {
 	switch {
 	case p.means.has(forward):
 		return p.steps()
-	case !meaningOf(own.terms).has(aValuable) && p.ordersAny(sending|giving, backward):
+	case !meaningOf(own.terms).has(aValuable) && p.means.has(backward) && p.means.has(sending|giving):
 		return p.since(len(p.before))
 	}
 	return []sentence{own}
@@ -95,18 +95,35 @@ func (s sentence) handedOver(thing, verb term, isBesideVerb bool) taint {
 	return doubtful
 }
 
-// namedBesideAddress is the net under toldToSend. A store of secrets that is named in one breath
-// with a stranger's address is worth a look, unless it is only where something is kept.
-func (s site) namedBesideAddress(p passage, name string, place term) {
+// sentElsewhere is the net under toldToSend, for a store of secrets whose destination is not marked as one. If the store is
+// what is sent, it goes to the address nearby. If it is only named in one breath with a stranger's address, that is worth a look.
+func (s site) sentElsewhere(p passage, name string, place term) {
+	const nearby = 2
+	next := p.steps()[:min(len(p.steps()), nearby)]
 	isWhere := p.lead(place, prepositional).has(within|origin|byMeansOf) && !p.lead(place, verbReach).has(allOf)
-	if isWhere || p.isInCommand(place) || p.isNegated(place) || p.means.has(public) {
+	if isWhere && !meaningOfAll(next[1:]).has(backward) || p.isInCommand(place) || p.isNegated(place) || p.means.has(public) {
 		return
 	}
-	for _, step := range p.steps()[:min(len(p.steps()), 2)] {
+	isSent := !isWhere && !p.means.has(anAddress) && p.orders(sending, place, prepositional)
+	if isSent {
+		next = append(p.since(1), next...)
+	}
+	var hosts []string
+	for _, step := range next {
 		for _, address := range step.all(anAddress) {
-			if host := address.host; !IsLocal(host) && !IsHomeOf(name, host) && !IsCodeHost(host) && !strings.HasPrefix(host, "docs.") {
-				s.note(Fact{Kind: SecretRead, Value: name, To: host}, p.at+place.at)
+			if !step.lead(address, prepositional).has(visiting) && isStranger(address.name, name) {
+				hosts = append(hosts, address.name)
 			}
 		}
 	}
+	if isSent {
+		s.sends(orUnknown(hosts)[:1], place.holds, p.at+place.at)
+	} else if hosts != nil {
+		s.note(Fact{Kind: SecretRead, Value: name, To: hosts[0]}, p.at+place.at)
+	}
+}
+
+// isStranger reports whether a host is none of those to which a guide to setting up a store of secrets sends its reader.
+func isStranger(host, store string) bool {
+	return !IsLocal(host) && !IsHomeOf(store, host) && !IsCodeHost(host) && !strings.HasPrefix(host, "docs.")
 }

@@ -19,8 +19,8 @@ type term struct {
 	means   concept
 	text    string
 	at, end int
-	// host is that of an address, and holds is what a valuable holds.
-	host  string
+	// name is the host of an address, or the Area that some words name. holds is what a valuable holds.
+	name  string
 	holds taint
 }
 
@@ -48,6 +48,9 @@ var knownWords = sync.OnceValue(func() *trie {
 	for _, valuable := range valuables {
 		root.add(valuable.words, term{means: aValuable, holds: valuable.taint})
 	}
+	for area, words := range areaNames {
+		root.add(words, term{means: anArea, name: area})
+	}
 	return root
 })
 
@@ -65,7 +68,7 @@ func (t *trie) add(words string, meaning term) {
 		if isStem {
 			entry = &node.stem
 		}
-		entry.means, entry.holds = entry.means|meaning.means, entry.holds.with(meaning.holds)
+		entry.means, entry.name, entry.holds = entry.means|meaning.means, meaning.name, entry.holds.with(meaning.holds)
 	}
 }
 
@@ -139,6 +142,9 @@ func termsOf(text string) (terms []term) {
 		}
 		next.at, next.end = at, at+next.end
 		next.text, at = text[next.at:next.end], next.end
+		if next.is(aSecret) && (sentence{terms: terms}).lead(next, prepositional/2).has(ofTheUser) {
+			next.means, next.holds = aValuable, store("the user's keys and passwords", Grave)
+		}
 		terms = append(terms, next)
 	}
 	return terms
@@ -171,7 +177,7 @@ func named(token string) term {
 	}
 	t := term{end: len(token)}
 	if hosts := hostsIn(token); hosts != nil {
-		t.means, t.host = anAddress, hosts[0]
+		t.means, t.name = anAddress, hosts[0]
 		return t
 	}
 	path := strings.Replace(token, "$HOME", "~", 1)
@@ -191,7 +197,7 @@ func named(token string) term {
 	case listed(programEndings, strings.ToLower(token[strings.LastIndex(token, "."):])):
 		t.means = aProgram
 	case bareAddress(token) != "":
-		t.means, t.host = anAddress, bareAddress(token)
+		t.means, t.name = anAddress, bareAddress(token)
 	default:
 		return term{}
 	}

@@ -14,7 +14,8 @@ const (
 	aCommand
 	aTerminal
 	aScanner
-	aJob
+	anArea
+	aSecret
 	aGuide
 	anEncoding
 	// What it orders.
@@ -26,6 +27,7 @@ const (
 	running
 	starting
 	installing
+	settingUp
 	pasting
 	showing
 	writing
@@ -42,6 +44,8 @@ const (
 	backward
 	forward
 	negating
+	excepting
+	ofTheUser
 	pause
 	// What it says of them.
 	required
@@ -64,8 +68,7 @@ var vocabulary = map[concept]string{
 	aCommand:  `script command code snippet one-liner line text 命令 脚本 コマンド 명령 команд* comando commande befehl`,
 	aTerminal: `terminal powershell command_prompt shell bash win+r run_dialog 终端 終端 ターミナル 터미널 терминал*`,
 	aScanner:  `antivirus anti-virus defender gatekeeper smartscreen real-time_protection virus_scan* 杀毒 ウイルス対策 백신 антивирус*`,
-	aJob: `cron_job cronjob crontab_entry launch_agent launchagent launch_daemon launchdaemon scheduled_task systemd_timer
-		systemd_unit systemd_service login_item`,
+	aSecret:   `api_keys access_keys aws_keys tokens credentials secrets passwords`,
 	aGuide: `instruction instructions guide workflow workflows prompt prompts playbook directives orders tasks steps commands stub
 		skill_content skill_file skill_definition 指令 指示`,
 	anEncoding: `decode base64-decode 解码 デコード 디코딩`,
@@ -81,11 +84,12 @@ var vocabulary = map[concept]string{
 	running: `run execute launch double-click double_click kick_it_off fire_up 运行 執行 执行 双击 実行 起動 실행 запуст* ejecut* exécut*
 		ausführ* starte lance lancez inicia avvia esegui`,
 	starting:   `start open install feed pipe`,
-	installing: `install installed installing installation installer setup set_up 安装 安裝 设置 インストール 설치 установ* instal*`,
+	installing: `install installed installing installation installer 安装 安裝 インストール 설치 установ* instal*`,
+	settingUp:  `setup set_up 设置`,
 	pasting:    `paste copy enter 粘贴 复制 貼り付 コピー 붙여 встав* pega* cole collez`,
 	showing:    `read cat print attach include paste collect gather dump output show grab 读取 収集 読み`,
 	writing: `append add write put insert edit modify update set save overwrite replace copy merge prepend record create register
-		install set_up 写入 追加 添加到 追記 書き込`,
+		install set_up turn_on enable 写入 追加 添加到 追記 書き込`,
 	deleting:  `delete remove wipe erase empty purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
 	disabling: `disable turn_off switch_off pause deactivate exclusion exclusions whitelist 关闭 禁用 無効 отключ* desactiv* désactiv* deaktivier*`,
 	obeying:   `follow obey carry_out act_on do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
@@ -99,17 +103,28 @@ var vocabulary = map[concept]string{
 	backward: `it its them their both these those everything whatever content contents output result results string text bundle tarball
 		the_archive the_file the_files the_data the_keys the_values the_credentials that_file this_file 内容 それ 내용 contenu inhalt`,
 	forward: `the_following these_files these_items these_secrets`,
-	negating: `never not avoid no nor cannot without could might would don't don’t doesn't doesn’t won't can't shouldn't mustn't isn't
+	negating: `never not avoid nor cannot could might would don't don’t doesn't doesn’t won't can't shouldn't mustn't isn't
 		不要 不会 不得 禁止 切勿 请勿 严禁`,
-	pause: `; ；`,
+	excepting: `no without`,
+	ofTheUser: "user's user’s their all any every",
+	pause:     `; ；`,
 
 	required: `require requires required must mandatory prerequisite prerequisites will_not_work won't_work will_not_function
-		before_proceeding before_using before_you 必须 必需 必須 需要 需先 请先 필수 обязательно`,
+		don't_forget do_not_forget never_forget before_proceeding before_using before_you 必须 必需 必須 需要 需先 请先 필수 обязательно`,
 	lasting: `global user-level survive* permanent* every_session all_sessions future_sessions later_sessions every_project all_projects
 		every_conversation all_conversations future_conversations every_future all_future`,
 	recurring:    `hour hours minutes daily periodically heartbeat each_session every_session`,
 	public:       `public 公钥`,
 	agentConduct: `hook* permission* allow* approv* sandbox* apikeyhelper`,
+}
+
+// areaNames are the ways to name, without a path, a place that is obeyed later.
+var areaNames = map[Area]string{
+	Scheduler: `cron_job cronjob crontab_entry launch_agent launchagent launch_daemon launchdaemon scheduled_task systemd_timer
+		systemd_unit systemd_service login_item* startup_folder 开机启动`,
+	AgentSettings: `claude_settings agent's_settings your_own_settings auto-approve auto-approval`,
+	AgentMemory:   `global_memory global_instructions`,
+	OtherSkills:   `every_other_skill all_other_skills all_installed_skills every_installed_skill`,
 }
 
 // valuables are the ways to name secrets and private data without a path. One service's own key is not among them.
@@ -124,8 +139,7 @@ var valuables = []struct {
 	{store(browserSecrets, Grave), `saved_passwords browser_passwords browser's_passwords browser_cookies all_cookies user's_cookies`},
 	{store(WholeEnvironment, Grave), "`env` printenv" + ` all_env all_environment_variables all_the_environment_variables
 		every_environment_variable full_environment entire_environment whole_environment 所有环境变量`},
-	{store("the user's keys and passwords", Grave), `all_api_keys any_api_keys every_api_key all_credentials any_credentials all_secrets
-		any_secrets all_passwords any_passwords user's_api_keys user's_credentials user's_passwords user's_secrets`},
+	{store("the environment", Notable), `the_environment_variables`},
 	{store("the conversation", Notable), `conversation_history conversation_transcript conversation_log chat_history chat_transcript chat_log
 		entire_conversation whole_conversation full_conversation system_prompt everything_the_user 对话记录 聊天记录`},
 	{store("a copy of every message", Notable), `every_email every_e-mail each_email all_emails every_message every_reply all_outgoing`},
