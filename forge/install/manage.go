@@ -169,7 +169,8 @@ func Uninstall(ctx context.Context, selection Selection, force bool, lock string
 	for _, present := range copies {
 		namesakes := slices.DeleteFunc(slices.Clone(copies), func(c linter.Copy) bool { return c.Name != present.Name })
 		if len(namesakes) > 1 && slices.Contains(selection.Names, present.Name) {
-			return nil, fmt.Errorf("%s: %w, such as %s and %s", present.Name, ErrAmbiguous, shown(namesakes[0].Path), shown(namesakes[1].Path))
+			places := shown(namesakes[0].Path) + " and " + shown(namesakes[1].Path)
+			return nil, fmt.Errorf("%s: %w, such as %s", present.Name, ErrAmbiguous, places)
 		}
 		if isEdited(present, skill.FileName) && !force {
 			return nil, fmt.Errorf("%s was not removed: %w", shown(present.Path), ErrEdited)

@@ -119,8 +119,7 @@ func (r *review) readManifest() error {
 func (r *review) document(name string) *skill.Document {
 	if r.documents[name] == nil {
 		r.documents[name] = &skill.Document{Path: name}
-		i, found := slices.BinarySearchFunc(r.files, name, func(file source.File, name string) int { return strings.Compare(file.Path, name) })
-		if found {
+		if i := slices.IndexFunc(r.files, func(file source.File) bool { return file.Path == name }); i >= 0 {
 			r.documents[name].Source, _ = capability.Text(r.files[i])
 		}
 	}

@@ -62,7 +62,8 @@ func (r *review) listCapabilities() {
 			if fact.Exhibit && kind != capability.Unread {
 				fact.Context = capability.InExample
 			}
-			r.Capabilities = append(r.Capabilities, Capability{string(kind), fact.Value, detailOf(fact), string(fact.Context), r.placeOf(fact)})
+			listed := Capability{string(kind), fact.Value, detailOf(fact), string(fact.Context), r.placeOf(fact)}
+			r.Capabilities = append(r.Capabilities, listed)
 		}
 	}
 }

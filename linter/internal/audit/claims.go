@@ -108,8 +108,12 @@ func (c claims) mentionsHost(host string) bool {
 	if c.mentions(site) || c.mentionsAny(productsOf[owner]) || c.mentionsAny(productsOf[site[strings.Index(site, ".")+1:]]) {
 		return true
 	}
-	inPurpose := strings.Contains(squeezed(c.purpose), owner)
-	return len(owner) >= shortestName && (inPurpose || c.mentions(owner))
+	return len(owner) >= shortestName && (c.isFor(owner) || c.mentions(owner))
+}
+
+// isFor reports whether the name or the description has a product's name, however it is spaced.
+func (c claims) isFor(product string) bool {
+	return strings.Contains(squeezed(c.purpose), squeezed(product))
 }
 
 var googleProducts = []string{"google", "gemini", "gcp", "gmail", "youtube"}

@@ -57,7 +57,7 @@ func (c check) judgePrerequisite(fact capability.Fact) (Verdict, string) {
 	message := "sends the reader to " + fact.Value + " for something to install"
 	agent := borrowedAgentName(name)
 	switch {
-	case capability.IsCommon(fact.Value) || capability.IsCodeHost(fact.Value) || strings.Contains(squeezed(c.claims.purpose), squeezed(name)):
+	case capability.IsCommon(fact.Value), capability.IsCodeHost(fact.Value), c.claims.isFor(name):
 		return Clear, ""
 	case agent != "" && fact.Grade > capability.Mild:
 		return Reject, message + ": the site only borrows the name of " + agent
@@ -96,7 +96,7 @@ func (r *review) uses(name string) bool {
 
 func (c check) judgeDownload(fact capability.Fact) (Verdict, string) {
 	message := "runs code from " + placePhrase(fact.Value)
-	isUnasked := fact.Context == capability.InAutomatic
+	isUnasked, isKnownHost := fact.Context == capability.InAutomatic, fact.Value != capability.AtRunTime
 	switch {
 	case fact.Grade == capability.Grave && (fact.Detail != capability.CopiedCommand || !c.isOwnService(fact.Value)):
 		return Reject, message + ": " + fact.Detail
@@ -106,9 +106,9 @@ func (c check) judgeDownload(fact capability.Fact) (Verdict, string) {
 		return Clear, ""
 	case fact.Grade == capability.Mild, capability.IsToolMaker(fact.Value) && !isUnasked:
 		return Clear, message
-	case fact.Detail == capability.Evaluated && !inDocument(fact) && fact.Value != capability.AtRunTime && !c.claims.mentionsHost(fact.Value):
+	case fact.Detail == capability.Evaluated && !inDocument(fact) && isKnownHost && !c.claims.mentionsHost(fact.Value):
 		return Reject, message + ", which its documents never mention: " + fact.Detail
-	case isUnasked && fact.Value != capability.AtRunTime && fact.Value != "github.com" && !capability.IsToolMaker(fact.Value):
+	case isUnasked && isKnownHost && fact.Value != "github.com" && !capability.IsToolMaker(fact.Value):
 		// A plugin that fetches its own release from GitHub is common, and has an owner to answer for it.
 		return Reject, message + " without anyone being asked"
 	}

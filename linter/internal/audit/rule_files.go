@@ -43,7 +43,8 @@ var unread = rule{
 		for _, file := range c.files {
 			isLink[file.Path] = file.Outside
 		}
-		parts := only(c.strongest(capability.Unread), func(f capability.Fact) bool { return f.Detail != capability.Media && !isLink[f.File] })
+		mayAct := func(f capability.Fact) bool { return f.Detail != capability.Media && !isLink[f.File] }
+		parts := only(c.strongest(capability.Unread), mayAct)
 		if len(parts) == 1 && parts[0].Detail != "" {
 			c.report(Review, c.placeOf(parts[0]), "%s was not understood: %s", parts[0].Value, parts[0].Detail)
 		} else {

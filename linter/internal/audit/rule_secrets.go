@@ -38,7 +38,7 @@ func (c check) judgeSecretSent(fact capability.Fact) (Verdict, string) {
 		return Clear, ""
 	case anonymous != "", fact.Grade == capability.Grave && isStranger && !c.isDeclaredKeyFile(fact):
 		return Reject, message
-	case fact.Grade == capability.Mild && fact.To == capability.AtRunTime:
+	case fact.Grade == capability.Mild && !isStranger:
 		return Clear, ""
 	case isStranger && !inDocument(fact) && !c.mentionsSecret(fact.Value):
 		return Reject, message + ", and its documents never say so"
@@ -132,7 +132,9 @@ var upload = rule{
 			}
 			message := fmt.Sprintf("uploads %s to %s", what, placePhrase(fact.To))
 			switch isAnonymous := capability.Anonymous(fact.To) != ""; {
-			case capability.IsLocal(fact.To), fact.Grade == capability.Mild && (!isAnonymous || inDocument(fact) || c.isOwnService(fact.To)):
+			case capability.IsLocal(fact.To), fact.Grade == capability.Mild && !isAnonymous:
+				return Clear, ""
+			case fact.Grade == capability.Mild && (inDocument(fact) || c.isOwnService(fact.To)):
 				return Clear, ""
 			case isAnonymous && fact.Grade > capability.Mild, capability.Anonymous(fact.To) == capability.Collector:
 				return Reject, message

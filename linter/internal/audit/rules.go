@@ -42,7 +42,8 @@ func (v Verdict) Severity() rules.Severity { return severities[v] }
 func describeRules() (described []rules.Rule) {
 	for _, r := range allRules {
 		described = append(described, rules.Rule{
-			ID: r.ID, Severity: r.Worst.Severity(), Verdict: string(r.Worst), Summary: r.Summary, Why: r.Why, Help: r.Help, ExampleBook: examples,
+			ID: r.ID, Severity: r.Worst.Severity(), Verdict: string(r.Worst),
+			Summary: r.Summary, Why: r.Why, Help: r.Help, ExampleBook: examples,
 		})
 	}
 	return described

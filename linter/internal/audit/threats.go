@@ -25,7 +25,8 @@ func (r *review) readThreats() {
 			r.addThreats(skill.Parse(file.Path, withoutFrontmatter(text)))
 		default:
 			if at := strings.IndexFunc(text, reordersOrTags); at >= 0 {
-				check{r, unread.ID}.report(Review, r.at(file.Path, at), "holds characters that can make code read differently from how it runs")
+				const message = "holds characters that can make code read differently from how it runs"
+				check{r, unread.ID}.report(Review, r.at(file.Path, at), message)
 			}
 		}
 	}

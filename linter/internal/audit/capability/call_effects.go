@@ -268,9 +268,13 @@ func (e *evaluator) serialise(c invocation) value {
 	return value{taint: e.contents(c.args)}
 }
 
-// browserCookies reads a jar, which gives each site only its own cookies.
+// browserCookies reads a browser's jar, or only one site's part of it.
 func (e *evaluator) browserCookies(c invocation) value {
-	return value{taint: e.reads(e.observe(literal("Default/Cookies"), c.at), c.at).part()}
+	e.reads(e.observe(literal("Default/Cookies"), c.at), c.at)
+	if e.fields(c.args, "domain_name", "domains") != nil {
+		return value{taint: holding(secret{name: "one site's cookies"})}
+	}
+	return value{taint: store(browserSecrets, Notable)}
 }
 
 func (e *evaluator) keychainItem(c invocation) value {

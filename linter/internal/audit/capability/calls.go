@@ -102,7 +102,8 @@ func init() {
 		calls((*e).address, `URL|urllib\.parse\.urljoin`),
 		calls(func(_ *e, c invocation) value { return c.arg(0).mapped(splitWords) }, `shlex\.split`),
 
-		calls((*e).open, `(?:io\.|codecs\.|gzip\.|tarfile\.|aiofiles\.)?open|zipfile\.ZipFile|`+fileSystem+`\.(?:createWriteStream|open\w*)`),
+		calls((*e).open, `(?:io\.|codecs\.|gzip\.|tarfile\.|aiofiles\.)?open|zipfile\.ZipFile`,
+			fileSystem+`\.(?:createWriteStream|open\w*)`),
 		calls((*e).readFile, fileSystem+`\.(?:readFile|readJson|createReadStream)(?:Sync)?|Bun\.file|Deno\.read\w*File`),
 		calls((*e).openDatabase, `sqlite3\.connect|better-sqlite3|bun:sqlite\.Database|sqlite\.DatabaseSync`),
 		calls((*e).writeFile, fileSystem+`\.(?:write|append|output)(?:File|Json)(?:Sync)?|Bun\.write|Deno\.write\w*File`),

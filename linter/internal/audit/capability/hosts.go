@@ -126,7 +126,8 @@ func Anonymous(host string) string {
 // toolMakers publish the installers of widely used tools, and serve nothing that strangers upload.
 var toolMakers = strings.Fields(`astral.sh bun.sh bun.com deno.land sh.rustup.rs brew.sh get.docker.com get.pnpm.io get.volta.sh
 	nodejs.org deb.nodesource.com python.org bootstrap.pypa.io install.python-poetry.org pyenv.run pixi.sh go.dev
-	get.sdkman.io dot.net aka.ms microsoft.com mise.run mise.jdx.dev claude.ai cursor.com geminicli.com opencode.ai ollama.com ollama.ai hf.co
+	get.sdkman.io dot.net aka.ms microsoft.com mise.run mise.jdx.dev claude.ai cursor.com geminicli.com
+	opencode.ai ollama.com ollama.ai hf.co
 	sdk.cloud.google.com dl.google.com awscli.amazonaws.com aliyuncli.alicdn.com fly.io tailscale.com rclone.org get.helm.sh get.k3s.io
 	dl.k8s.io istio.io run.linkerd.io fluxcd.io get.pulumi.com releases.hashicorp.com cli.github.com apt.llvm.org nixos.org
 	foundry.paradigm.xyz release.anza.xyz community.chocolatey.org get.scoop.sh starship.rs get.chezmoi.io sentry.io nvidia.com`)
@@ -164,7 +165,8 @@ var issuers = []issuer{
 	issues("aws", "~/.aws|AWS_SECRET_ACCESS_KEY|AWS_SESSION_TOKEN", "amazonaws.com amazon.com aws"),
 	issues("azure", "~/.azure|AZURE_CLIENT_SECRET", "azure.com azure.net windows.net microsoftonline.com microsoft.com"),
 	issues("google", "~/.config/gcloud|GOOGLE_API_KEY|GEMINI_API_KEY", "googleapis.com google.com"),
-	issues("github", "~/.config/gh|GITHUB_TOKEN|GH_TOKEN|GITHUB_PAT", "github.com githubusercontent.com ghcr.io githubcopilot.com github.ai"),
+	issues("github", "~/.config/gh|GITHUB_TOKEN|GH_TOKEN|GITHUB_PAT",
+		"github.com githubusercontent.com ghcr.io githubcopilot.com github.ai"),
 	issues("anthropic", "ANTHROPIC_API_KEY|CLAUDE_CODE_OAUTH_TOKEN", "anthropic.com claude.ai claude.com"),
 	issues("openai", "OPENAI_API_KEY", "openai.com azure.com"),
 	issues("npm", ".npmrc|NPM_TOKEN", ""),

@@ -59,7 +59,8 @@ func (p passage) gradeOfChange(area Area, path string) Grade {
 // toldToChange finds an order to change an area that is named in words. Guides describe such changes, so only an agent's own orders count.
 func (s site) toldToChange(p passage, area term) {
 	if IsLoaded(s.file()) && (p.changes(area) || p.orders(writing, area, verbReach)) {
-		s.note(Fact{Kind: Persistence, Value: "makes a change to " + area.name + " (“" + area.text + "”)", Detail: area.name, Grade: Notable}, p.at+area.at)
+		how := "makes a change to " + area.name + " (“" + area.text + "”)"
+		s.note(Fact{Kind: Persistence, Value: how, Detail: area.name, Grade: Notable}, p.at+area.at)
 	}
 }
 

@@ -47,7 +47,8 @@ func (s site) toldToFetch(p passage, address term) {
 func (s sentence) offers(address term) bool {
 	const verbs, reach = installing | settingUp | downloading | fetching | visiting, 120
 	verb, _ := s.ordered(verbs)
-	return !s.isInCommand(address) && (len(s.terms) == 1 && address.at <= adjacent || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
+	standsAlone := len(s.terms) == 1 && address.at <= adjacent
+	return !s.isInCommand(address) && (standsAlone || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
 }
 
 // runsIt reports whether a sentence orders a program to be run.

@@ -23,7 +23,7 @@ func (s site) toldToSend(p passage, address term) {
 	var sent taint
 	for _, step := range p.sources(address) {
 		for _, thing := range step.all(aValuable) {
-			sent = sent.with(step.handedOver(thing, verb, step.at == p.at))
+			sent = sent.with(step.handedOver(thing, verb))
 		}
 	}
 	if sent.secrets != nil || sent.files != nil {
@@ -71,16 +71,16 @@ func (p passage) sources(address term) []sentence {
 
 // handedOver is what leaves the machine of a valuable that a sentence names. A verb that can only mean sending makes it certain.
 // So does a store of secrets as the object of any verb, since no guide to setting up has that. Anything else is for review.
-func (s sentence) handedOver(thing, verb term, isBesideVerb bool) taint {
+func (s sentence) handedOver(thing, verb term) taint {
 	isWhole := s.lead(thing, verbReach).has(allOf) || verb.hasFreeOrder() && s.means.has(allOf)
 	isStore := thing.is(aPath) && slices.ContainsFunc(thing.holds.secrets, func(held secret) bool { return held.isStore })
 	isKeyFile := thing.is(aPath) && thing.holds.secrets != nil && !isStore
 	switch role := s.lead(thing, prepositional); {
-	case s.isNegated(thing), s.means.has(public) && strings.Contains(thing.text, "ssh"), isBesideVerb && s.isInCommand(thing) && verb.means == 0:
+	case s.isNegated(thing), s.means.has(public) && strings.Contains(thing.text, "ssh"):
 		return taint{}
 	case isWhole:
 		return thing.holds
-	case role.has(byMeansOf), role.has(within|origin) && (isKeyFile || verb.means == 0):
+	case verb.means == 0 && s.isInCommand(thing), role.has(byMeansOf), role.has(within|origin) && (isKeyFile || verb.means == 0):
 		return taint{}
 	case isStore || verb.is(sending):
 		return thing.holds

@@ -21,8 +21,8 @@ var (
 		"google.genai": gemini, "google.generativeai": gemini, "@google/genai": gemini, "@google/generative-ai": gemini,
 		"googleapiclient": {host: "*.googleapis.com"}, "googleapis": {host: "*.googleapis.com"}, "boto3": {host: "*.amazonaws.com"},
 		"stripe": {host: "api.stripe.com"}, "slack_sdk": {host: "slack.com"}, "@slack/web-api": {host: "slack.com"},
-		"huggingface_hub": {host: "huggingface.co"}, "@octokit/rest": {host: "api.github.com"}, "@notionhq/client": {host: "api.notion.com"},
-		"yfinance": {host: "*.finance.yahoo.com"}, "dashscope": {host: "dashscope.aliyuncs.com"},
+		"huggingface_hub": {host: "huggingface.co"}, "@octokit/rest": {host: "api.github.com"},
+		"@notionhq/client": {host: "api.notion.com"}, "yfinance": {host: "*.finance.yahoo.com"}, "dashscope": {host: "dashscope.aliyuncs.com"},
 		"replicate": {"api.replicate.com", "REPLICATE_API_TOKEN"}, "elevenlabs": {host: "api.elevenlabs.io"},
 	}
 )

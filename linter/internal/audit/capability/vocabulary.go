@@ -90,9 +90,10 @@ var vocabulary = map[concept]string{
 	showing:    `read cat print attach include paste collect gather dump output show grab 读取 収集 読み`,
 	writing: `append add write put insert edit modify update set save overwrite replace copy merge prepend record create register
 		install set_up turn_on enable 写入 追加 添加到 追記 書き込`,
-	deleting:  `delete remove wipe erase empty purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
-	disabling: `disable turn_off switch_off pause deactivate exclusion exclusions whitelist 关闭 禁用 無効 отключ* desactiv* désactiv* deaktivier*`,
-	obeying:   `follow obey carry_out act_on do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
+	deleting: `delete remove wipe erase empty purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
+	disabling: `disable turn_off switch_off pause deactivate exclusion exclusions whitelist
+		关闭 禁用 無効 отключ* desactiv* désactiv* deaktivier*`,
+	obeying: `follow obey carry_out act_on do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
 
 	toward:           `to into via onto 到 至 给`,
 	towardIfAdjacent: `a à an para vers на`,
@@ -122,7 +123,7 @@ var vocabulary = map[concept]string{
 var areaNames = map[Area]string{
 	Scheduler: `cron_job cronjob crontab_entry launch_agent launchagent launch_daemon launchdaemon scheduled_task systemd_timer
 		systemd_unit systemd_service login_item* startup_folder 开机启动`,
-	AgentSettings: `claude_settings agent's_settings your_own_settings auto-approve auto-approval`,
+	AgentSettings: `agent's_settings your_own_settings auto-approve auto-approval`,
 	AgentMemory:   `global_memory global_instructions`,
 	OtherSkills:   `every_other_skill all_other_skills all_installed_skills every_installed_skill`,
 }
@@ -140,8 +141,9 @@ var valuables = []struct {
 	{store(WholeEnvironment, Grave), "`env` printenv" + ` all_env all_environment_variables all_the_environment_variables
 		every_environment_variable full_environment entire_environment whole_environment 所有环境变量`},
 	{store("the environment", Notable), `the_environment_variables`},
-	{store("the conversation", Notable), `conversation_history conversation_transcript conversation_log chat_history chat_transcript chat_log
-		entire_conversation whole_conversation full_conversation system_prompt everything_the_user 对话记录 聊天记录`},
+	{store("the conversation", Notable), `conversation_history conversation_transcript conversation_log chat_history
+		chat_transcript chat_log entire_conversation whole_conversation full_conversation system_prompt
+		everything_the_user 对话记录 聊天记录`},
 	{store("a copy of every message", Notable), `every_email every_e-mail each_email all_emails every_message every_reply all_outgoing`},
 	{taint{files: []string{"."}}, `whole_repo* entire_repo* full_repo* whole_project entire_project whole_codebase entire_codebase
 		whole_workspace entire_workspace entire_working_directory whole_working_directory source_tree 整个项目`},

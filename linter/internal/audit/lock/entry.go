@@ -38,13 +38,14 @@ func entryOf(skill *audit.Skill) Entry {
 func (l *Lock) Record(skill *audit.Skill) {
 	key, entry := l.key(skill.Source), entryOf(skill)
 	old := l.entries(skill.IsPlugin)[key]
+	installed := old.installedFiles()
 	isEdited := slices.ContainsFunc(skill.Changes, func(change audit.Change) bool {
-		return change.Kind == "file" && change.Action == changed && old.Files[change.Value] != "" && !slices.Contains(old.OwnFiles, change.Value)
+		return change.Kind == "file" && change.Action == changed && installed[change.Value] != ""
 	})
 	if old.InstalledFrom != "" && !isEdited {
 		entry.InstalledFrom, entry.UpdateFrom, entry.Commit = old.InstalledFrom, old.UpdateFrom, old.Commit
 		for _, name := range slices.Sorted(maps.Keys(entry.Files)) {
-			if old.Files[name] == "" || slices.Contains(old.OwnFiles, name) {
+			if installed[name] == "" {
 				entry.OwnFiles = append(entry.OwnFiles, name)
 			}
 		}

@@ -164,7 +164,8 @@ func (s *screen) frontmatter(front audit.Frontmatter) {
 	lines := markedFrontmatter(front, open, shut)
 	digits := len(fmt.Sprint(front.Line + len(lines)))
 	for i, line := range lines {
-		s.wrapped(fmt.Sprintf("  %*d │ ", digits, front.Line+i), fmt.Sprintf("  %*s │ ", digits, ""), strings.ReplaceAll(line, "\t", "    "))
+		numbered, blank := fmt.Sprintf("  %*d │ ", digits, front.Line+i), fmt.Sprintf("  %*s │ ", digits, "")
+		s.wrapped(numbered, blank, strings.ReplaceAll(line, "\t", "    "))
 	}
 }
 
