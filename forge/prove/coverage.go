@@ -39,6 +39,9 @@ func (x *experiment) learnCoverage() error {
 			param.Misses = append(param.Misses, field)
 		}
 	}
+	if param.Covers == nil {
+		param.Misses = nil // It finds by no field, so it names what the records belong to.
+	}
 	return nil
 }
 

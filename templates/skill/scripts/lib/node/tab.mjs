@@ -7,6 +7,7 @@ import { checkAllowed, untrusted } from "./hosts.mjs";
 import { fromBrowserCookies, identityOf, passwordFor, toBrowserCookies } from "./identity.mjs";
 
 const stepTimeout = 10_000;
+const hurriedTimeout = 3000;
 const settleTimeout = 20_000;
 
 /** A request that stays open for longer is a long poll. Before the rows have come, one is given more time. */
@@ -223,8 +224,11 @@ export class Tab {
     await this.call("Input.dispatchKeyEvent", { ...event, type: "keyUp" });
   }
 
-  /** @param {string[]} step */
-  async perform(step) {
+  /**
+   * @param {string[]} step
+   * @param {boolean} [isHurried] Then a target that a silent page lacks is not waited for long.
+   */
+  async perform(step, isHurried) {
     const [verb, target, value] = step;
     if (verb === "goto") return this.goto(target);
     // The text may belong to the example's records, so a page that settles without it is no fault.
@@ -234,7 +238,8 @@ export class Tab {
     if (verb === "scroll") return this.tool("scrollOn");
     let point;
     for (const began = Date.now(); !(point = await this.tool("prepareStep", step)); await sleep(50)) {
-      if (Date.now() - began > stepTimeout)
+      const isSilent = this.#pending.size === 0 && Date.now() - Math.max(began, this.#lastTraffic) > hurriedTimeout;
+      if (Date.now() - began > stepTimeout || (isHurried && isSilent))
         throw new Fault("site_changed", `The page has no ${excerpt(target)} to ${verb}.`);
     }
     if (verb !== "type") return this.click(point);

@@ -146,7 +146,8 @@ export class PageVisit {
       if (this.#strayed) throw this.#strayed;
       if (tab.document.status >= 400) break;
       if (step[0] !== "wait") this.traffic.begin(knowledge || held.includes(index + 1) ? "repeat" : "safe");
-      await tab.perform(step).catch(async (error) => {
+      // Forge's own trials ask for pages that lack the step's target, such as one for nonsense or without the login.
+      await tab.perform(step, Boolean(knowledge)).catch(async (error) => {
         throw (error.code === "site_changed" && wallFault(await this.#rendered())) || error;
       });
     }
