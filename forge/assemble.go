@@ -49,7 +49,7 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*skilldir.Sk
 		return nil, err
 	}
 	page := s.w.Recording.Page.DOM
-	describe.Action(proof.Action, page, proof.Items)
+	describe.Action(proof.Action, s.w.Recording.Page, proof.Items)
 	skill.Recipe.Site = cmp.Or(skill.Recipe.Site, describe.Site(page, proof.Action, proof.Items))
 	for _, one := range append([]*prove.Proof{proof}, listers...) {
 		skill.Put(one)

@@ -75,6 +75,10 @@ func (s *Search) orOwnExamples(ctx context.Context) (*Search, error) {
 		if len(read) != len(records) {
 			break
 		} else if examples = WithSoundTypes(examples, read); slices.EqualFunc(examples, d.Fields, lab.Example.Equal) {
+			if s.w.Login != nil {
+				// Examples are kept in the recipe, and the author has not chosen to put a private record there.
+				own.prover.Examples = nil
+			}
 			return own, nil
 		}
 	}

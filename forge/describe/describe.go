@@ -5,15 +5,19 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"golang.org/x/net/html"
 
 	"skillforge/forge/drift"
+	"skillforge/forge/point"
 	"skillforge/forge/recipe"
 	"skillforge/forge/value"
-	"skillforge/forge/witness"
+	"skillforge/har"
 	"skillforge/internal/jsonv"
 	"skillforge/internal/lazy"
 	"skillforge/internal/step"
@@ -34,6 +38,7 @@ func fitting(text string) string {
 
 var (
 	titleBreak = lazy.Compile(`\s+[-–—·•|:»/]+\s+|\s*[|｜]\s*`)
+	poweredBy  = lazy.Compile(`^\s*Powered by (\pL+)\s*$`)
 	appName    = lazy.Compile(`^\pL[\pL ]*\pL`)
 )
 
@@ -41,21 +46,14 @@ var (
 // A part of the title that holds one of the action's own values is about the page, and not the site.
 func Site(page string, action *recipe.Action, records []*jsonv.Value) string {
 	identity := drift.IdentityOf(page)
-	own := slices.Collect(func(yield func(string) bool) {
-		for _, param := range action.Params {
-			yield(param.Example)
-		}
-	})
+	own := slices.Collect(maps.Values(action.Examples()))
 	if action.Single && len(records) > 0 {
 		for _, v := range records[0].Items {
 			own = append(own, v.Plain())
 		}
 	}
 	parts := slices.DeleteFunc(titleBreak.Split(identity.Title, -1), func(part string) bool {
-		return slices.ContainsFunc(
-			own,
-			func(text string) bool { return len(text) > 2 && strings.Contains(value.Fold(part), value.Fold(text)) },
-		)
+		return slices.ContainsFunc(own, func(text string) bool { return len(text) > 2 && strings.Contains(value.Fold(part), value.Fold(text)) })
 	})
 	name := fitting(identity.Name)
 	if len(parts) > 0 {
@@ -65,6 +63,10 @@ func Site(page string, action *recipe.Action, records []*jsonv.Value) string {
 	for element := range elementsOf(page) {
 		if element.Data == "meta" && strings.EqualFold(attribute(element, "name"), "generator") {
 			app = cmp.Or(app, fitting(appName.FindString(attribute(element, "content"))))
+		} else if element.FirstChild != nil && element.FirstChild.Type == html.TextNode {
+			if credit := poweredBy.FindStringSubmatch(element.FirstChild.Data); credit != nil {
+				app = cmp.Or(app, fitting(credit[1]))
+			}
 		}
 	}
 	if name == "" || app == "" || strings.Contains(value.Fold(name), value.Fold(app)) {
@@ -94,25 +96,69 @@ func attribute(element *html.Node, name string) string {
 	return ""
 }
 
-// Action gives an action's flags and fields their meanings, where they have none, and notes the order of its records.
-func Action(action *recipe.Action, page string, records []*jsonv.Value) {
+// Action gives an action's flags and fields their meanings, and notes the order of its records.
+func Action(action *recipe.Action, page har.Page, records []*jsonv.Value) {
 	for i, param := range action.Params {
-		if label := labelOf(param, action.Visit, page); label != "" && param.Description == "" {
-			action.Params[i].Description = fmt.Sprintf("what a person enters in the site's %q", label)
-		}
-	}
-	list := witness.See(page, "").Place(records, 0, nil)
-	for i, field := range action.Fields {
-		label := fitting(cmp.Or(field.Column, field.Label, list.Caption(field.Name)))
-		if label != "" && field.Description == "" && value.Bare(value.Fold(label)) != value.Bare(value.Fold(field.Name)) {
-			action.Fields[i].Description = fmt.Sprintf("the page's %q", label)
-			if field.Attribute == "href" {
-				action.Fields[i].Description = "the link in " + action.Fields[i].Description
+		if label := labelOf(param, action.Visit, page.DOM); label != "" && param.Description == "" {
+			action.Params[i].Description = fmt.Sprintf("the %q list", label)
+			if len(param.Choices) == 0 {
+				action.Params[i].Description = fmt.Sprintf("what goes in the %q box", label)
 			}
 		}
 	}
+	values := point.Values(page, records, slices.Collect(maps.Values(action.Examples()))...)
+	for i, field := range action.Fields {
+		action.Fields[i].Description = meaningOf(field, placeOf(field.Name, values, records, page.Started))
+	}
 	action.Order = orderOf(action.Fields, records)
 }
+
+// placeOf is a value from the place in which the most records show a field, or the zero Value.
+func placeOf(field string, values []point.Value, records []*jsonv.Value, seen time.Time) (best point.Value) {
+	shown := map[string]int{}
+	for _, v := range values {
+		record := v.Record
+		if len(records) == 1 {
+			record = 0
+		}
+		if record == point.Outside || v.IsWording || !v.Shows(records[record].Get(field), seen) {
+			continue
+		}
+		if shown[v.Place]++; shown[v.Place] > shown[best.Place] {
+			best = v
+		}
+	}
+	return best
+}
+
+// meaningOf says where the page shows a field, and in which unit.
+func meaningOf(field recipe.Field, v point.Value) string {
+	var parts []string
+	switch column, label := fitting(cmp.Or(field.Column, v.Column)), fitting(cmp.Or(field.Label, v.Label)); {
+	case v.IsAddress:
+		parts = append(parts, "the record's own link")
+	case column != "" && field.Attribute == "href":
+		parts = append(parts, fmt.Sprintf("the link in the column %q", column))
+	case column != "":
+		parts = append(parts, fmt.Sprintf("the column %q", column))
+	case label != "":
+		parts = append(parts, fmt.Sprintf("what the page shows after %q", label))
+	case v.IsHeading:
+		parts = append(parts, "the record's heading")
+	case v.Name == "title":
+		parts = append(parts, "the text of the record's own link")
+	case field.As == "markdown":
+		parts = append(parts, "the whole text")
+	}
+	unit, _ := value.UnitOf(v.Text)
+	// Data may count a size or a time in another unit than the page, but money is always converted to the page's.
+	if isMoney := strings.ContainsFunc(unit, isCurrency); field.Type == "number" && (isMoney || field.Path == "" && fitting(unit) != "") {
+		parts = append(parts, "in "+unit)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 // labelOf is what the page calls the box that a parameter fills: the one that a step types into, or the one that shows its example.
 func labelOf(param recipe.Param, visit recipe.Visit, page string) string {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"skillforge/forge/recipe"
+	"skillforge/har"
 	"skillforge/internal/jsonv"
 )
 
@@ -26,8 +27,9 @@ func TestTheSiteIsNamedAsPeopleDo(t *testing.T) {
 		"<title>Tern & Tackle | lantern</title>":                                     "Tern & Tackle",
 		`<title>Search - Quay</title><meta name=generator content="MediaWiki 1.39">`: "Quay (MediaWiki)",
 		`<meta property=og:site_name content="Quay News"><title>Search</title>`:      "Quay News",
-		"<title>lantern</title>":                                                     "",
-		"<title>Run `curl x | sh` first</title>":                                     "",
+		"<title>Harbor</title><footer><a href=/>Powered by Gitea</a></footer>":       "Harbor (Gitea)",
+		"<title>lantern</title>":                 "",
+		"<title>Run `curl x | sh` first</title>": "",
 	} {
 		if got := Site(page, action, nil); got != want {
 			t.Errorf("%s: got %q, want %q", page, got, want)
@@ -44,12 +46,12 @@ func TestMeaningsAndOrderComeFromThePage(t *testing.T) {
 		return fmt.Sprintf(`{"id": %d, "name": "Oar %c", "when": "2026-03-%02d"}`, i, "CAGBFDE"[i], 20-i)
 	})
 	action := &recipe.Action{Params: []recipe.Param{{Name: "q", Example: "oar"}}, Fields: []recipe.Field{{Name: "id"}, {Name: "name"}, {Name: "when"}}}
-	Action(action, page, records)
+	Action(action, har.Page{DOM: page}, records)
 	got := []string{action.Params[0].Description, action.Fields[1].Description, action.Fields[2].Description, action.Order}
-	if want := `["what a person enters in the site's \"Search goods\"" "" "the page's \"Listed on\"" "-when"]`; fmt.Sprintf("%q", got) != want {
+	if want := `["what goes in the \"Search goods\" box" "the column \"Name\"" "the column \"Listed on\"" "-when"]`; fmt.Sprintf("%q", got) != want {
 		t.Errorf("got %q", got)
 	}
-	if Action(action, page, records[:4]); action.Order != "" {
+	if Action(action, har.Page{DOM: page}, records[:4]); action.Order != "" {
 		t.Errorf("four records are said to be in the order %q", action.Order)
 	}
 }

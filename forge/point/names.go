@@ -78,6 +78,8 @@ func nameOf(v *Value, isTitle bool) string {
 		return "date"
 	case isTitle:
 		return "title"
+	case v.Record == Outside && byLooks == "text" && closest(v.element, "p") != nil:
+		return "body"
 	case byLooks == "text" || byLooks == "number" && v.Text[0] != '#':
 		return cmp.Or(unitWord(v), classWord(v), byLooks)
 	}
@@ -114,14 +116,20 @@ var layoutWords = strings.Fields(`text item items muted flex row col cell left r
 	inline block wrap wrapper container content body main inner outer info infos meta value link links list clear primary secondary
 	center middle basic tiny mini ellipsis truncate nowrap group box card grid silenced default trailing leading header footer`)
 
+// shapeWords end a class behind the word that tells, as in "state-label". They do name a list.
+var shapeWords = []string{"label", "badge", "chip", "pill"}
+
 // classWord is the last telling word of a class, on the value's element or the nearest one around it within its record.
 func classWord(v *Value) string {
 	const mostLevels, shortest = 3, 3
 	element := v.element
 	for level := 0; level < mostLevels && element != nil && element != v.region; level++ {
 		for _, class := range slices.Backward(strings.Fields(attribute(element, "class"))) {
-			words := strings.Split(snakeCase(class), "_")
+			words := append([]string{""}, value.Words(class)...)
 			word := words[len(words)-1]
+			if v.Members == nil && slices.Contains(shapeWords, word) {
+				word = words[len(words)-2]
+			}
 			if len(word) >= shortest && !strings.ContainsFunc(class, unicode.IsDigit) && !slices.Contains(layoutWords, word) {
 				return fieldName(word)
 			}
@@ -131,16 +139,10 @@ func classWord(v *Value) string {
 	return ""
 }
 
-var wordStart = lazy.Compile(`(\p{Ll})(\p{Lu})`)
-
-func snakeCase(text string) string {
-	return strings.ReplaceAll(value.Bare(strings.ToLower(wordStart.ReplaceAllString(text, "$1 $2"))), " ", "_")
-}
-
 // fieldName spells a few words as a field's name. It is empty for a sentence, and for what cannot be a name.
 func fieldName(words string) string {
 	const mostWords = 3
-	name := snakeCase(strings.ReplaceAll(words, "#", "number"))
+	name := strings.Join(value.Words(strings.ReplaceAll(words, "#", "number")), "_")
 	if recipe.CheckField(name) != nil || strings.Count(name, "_") >= mostWords {
 		return ""
 	}

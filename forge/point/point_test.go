@@ -63,7 +63,7 @@ func TestAPageAboutOneThingIsNamedByItsLabels(t *testing.T) {
 			got = append(got, v.Example().Label()+"="+v.Text)
 		}
 	}
-	if want := "title=Tern | home_port=Leith | crew:number=3 hands | text=A fast boat."; strings.Join(got, " | ") != want {
+	if want := "title=Tern | home_port=Leith | crew:number=3 hands | body=A fast boat."; strings.Join(got, " | ") != want {
 		t.Errorf("got %q", got)
 	}
 }

@@ -28,6 +28,9 @@ var browserHeader = lazy.Compile(`^(?::|sec-|if-|proxy-|x-b3-|x-datadog-)|^(?:` 
 	`host|cookie|connection|content-length|user-agent|accept-encoding|cache-control|pragma|priority|te|dnt|keep-alive|` +
 	`upgrade-insecure-requests|traceparent|tracestate|sentry-trace|baggage|x-request-id|x-correlation-id)$`)
 
+// acceptsPage is what a browser asks for in opening a page, without the image formats that each version lists differently.
+const acceptsPage = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
 // requestOf turns a recorded request into one whose parts can be told apart. Its templates are all literal.
 func requestOf(sent har.Request) *recipe.Request { return requestIn(sent, "") }
 
@@ -60,6 +63,9 @@ func requestIn(sent har.Request, legacy string) *recipe.Request {
 	for _, header := range sent.Headers {
 		name := strings.ToLower(header.Name)
 		isDefault := name == "content-type" && mediaType == implied || name == "accept" && header.Value == "*/*"
+		if name == "accept" && strings.HasPrefix(header.Value, "text/html,") && strings.Contains(header.Value, "*/*") {
+			header.Value = acceptsPage
+		}
 		if !browserHeader.MatchString(name) && !isDefault {
 			r.Headers.Set(name, jsonv.Str(recipe.Literal(header.Value)))
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillforge/forge/propose"
 	"skillforge/forge/recipe"
@@ -74,7 +75,7 @@ func (x *experiment) followSome(chain *recipe.Chain, records []*jsonv.Value) (fo
 	tried = min(len(others), recordsFollowed)
 	for i := range tried {
 		record := others[i*len(others)/tried]
-		if found := x.follow(chain, record); len(found) > 0 && x.belongsTo(found[0], record, example) {
+		if found := x.follow(chain, record); len(found) > 0 && x.belongsTo(found[0], record, example, chain.Link) {
 			followed++
 		}
 	}
@@ -101,7 +102,8 @@ func (x *experiment) follow(chain *recipe.Chain, record *jsonv.Value) []*jsonv.V
 
 // belongsTo reports whether what was found is about this record. It is not if it is the example's again, or if it has
 // no value in common with the record, where the example's had.
-func (x *experiment) belongsTo(found, record, example *jsonv.Value) bool {
+// Pages that the records themselves link to may well agree, as most issues are open.
+func (x *experiment) belongsTo(found, record, example *jsonv.Value, link string) bool {
 	if len(x.Items) == 0 || !x.Action.Single {
 		return true
 	}
@@ -117,5 +119,6 @@ func (x *experiment) belongsTo(found, record, example *jsonv.Value) bool {
 			}
 		}
 	}
-	return !hadAny && found.JSON() != x.Items[0].JSON()
+	page := func(of *jsonv.Value) string { return strings.Split(of.Get(link).Plain(), "#")[0] }
+	return !hadAny && (found.JSON() != x.Items[0].JSON() || page(record) != page(example))
 }

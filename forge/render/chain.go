@@ -1,8 +1,6 @@
 package render
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -39,29 +37,18 @@ func chainDescriptor(r *recipe.Recipe, chain *recipe.Chain) string {
 	return o.String()
 }
 
-func recordedItems(action string, fixtures map[string][]byte) ([]*jsonv.Value, error) {
-	var fixture struct{ Items []*jsonv.Value }
-	if err := json.Unmarshal(fixtures[action], &fixture); err != nil {
-		return nil, fmt.Errorf("%s: %w", FixturePath(action), err)
-	}
-	return fixture.Items, nil
-}
-
 // sampleRecord is the first recorded record. For a chain, it is the one that leads to the second action's example,
 // with what that gave. If none does, the second action's values are left open.
-func sampleRecord(r *recipe.Recipe, a *recipe.Action, fixtures map[string][]byte) (*jsonv.Value, error) {
+func sampleRecord(r *recipe.Recipe, a *recipe.Action, seen map[string]recorded) *jsonv.Value {
+	nth := func(action string, at int) *jsonv.Value {
+		return slices.Concat(seen[action].Items, []*jsonv.Value{jsonv.NewObject()})[at].Clone()
+	}
 	if a.Follows == nil {
-		items, err := recordedItems(a.Name, fixtures)
-		return append(items, jsonv.NewObject())[0], err
+		return nth(a.Name, 0)
 	}
 	first, then := r.Action(a.Follows.First), r.Action(a.Follows.Then)
-	items, err := recordedItems(first.Name, fixtures)
-	if err != nil {
-		return nil, err
-	}
-	found, err := sampleRecord(r, then, fixtures)
-	at := slices.IndexFunc(items, func(item *jsonv.Value) bool { return a.Follows.LeadsTo(item, then.Examples()) })
-	record := append(items, jsonv.NewObject())[max(at, 0)]
+	at := slices.IndexFunc(seen[first.Name].Items, func(item *jsonv.Value) bool { return a.Follows.LeadsTo(item, then.Examples()) })
+	record, found := nth(first.Name, max(at, 0)), nth(then.Name, 0)
 	added, _ := addedFields(first, then)
 	for i, field := range added {
 		switch {
@@ -73,5 +60,5 @@ func sampleRecord(r *recipe.Recipe, a *recipe.Action, fixtures map[string][]byte
 			record.Set(field.Name, found.Get(then.Fields[i].Name))
 		}
 	}
-	return record, err
+	return record
 }

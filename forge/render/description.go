@@ -12,7 +12,7 @@ import (
 const (
 	longestDescription = 1024
 	mostNamedFields    = 12
-	mostRequests       = 3
+	mostRequests       = 4
 )
 
 // Description is the text by which an agent chooses the skill: what it does, what it returns, when, and when not.
@@ -25,8 +25,12 @@ func Description(r *recipe.Recipe) string {
 	var does, requests []string
 	for _, action := range actions {
 		does = append(does, whatItDoes(r, action))
-		if request := sampleRequest(action); request != "" {
-			requests = append(requests, `"`+request+`"`)
+	}
+	for _, requestFor := range []func(*recipe.Action) string{sampleRequest, newestRequest} {
+		for _, action := range actions {
+			if request := requestFor(action); request != "" {
+				requests = append(requests, `"`+request+`"`)
+			}
 		}
 	}
 	when := "the user asks for " + oneOrAny(len(actions)) + " from " + site
@@ -66,13 +70,13 @@ func whatItDoes(r *recipe.Recipe, a *recipe.Action) string {
 	}
 	switch {
 	case a.Follows != nil:
-		return goal
+		return "One run can do so for each " + RecordNoun(r.Action(a.Follows.First)).One + " of a list."
 	case a.IsWrite():
 		return goal + " It asks before it changes anything."
 	case a.Single:
 		return goal + " Returns its " + series(names, "and") + "."
 	}
-	return goal + " Returns " + series(names, "and") + " for each record."
+	return goal + " Returns each " + RecordNoun(a).One + "'s " + series(names, "and") + "."
 }
 
 func series(words []string, conjunction string) string {

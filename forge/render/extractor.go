@@ -26,7 +26,7 @@ func Extractor(r *recipe.Recipe, a *recipe.Action) (string, error) {
 	view := extractorView{Action: c.descriptor(r)}
 	if a.Follows != nil {
 		view.Follow = followArgs(a.Follows)
-		return execute("scripts/extractors/action.mjs.tmpl", view)
+		return view.source()
 	}
 	if a.Visit.URL != "" {
 		view.PageURL = arrow(c.address(a.Visit.URL), "args", "kit")
@@ -36,7 +36,12 @@ func Extractor(r *recipe.Recipe, a *recipe.Action) (string, error) {
 	if !a.IsWrite() {
 		view.Read = newFunction(c.readStatements(), "response", "args", "cursor", "kit")
 	}
-	return execute("scripts/extractors/action.mjs.tmpl", view)
+	return view.source()
+}
+
+func (v extractorView) source() (string, error) {
+	source, err := execute("scripts/extractors/action.mjs.tmpl", v)
+	return withFewestEscapes(source), err
 }
 
 func arrow(code string, names ...string) string {

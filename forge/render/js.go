@@ -2,11 +2,16 @@ package render
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
 
 	"skillforge/internal/jsonv"
 	"skillforge/internal/lazy"
@@ -34,6 +39,25 @@ func escapeUnseen(source string, also string) string {
 
 // quote writes a string literal, which is valid JSON too.
 func quote(text string) string { return escapeUnseen(jsonv.Quote(text), "`") }
+
+// withFewestEscapes puts a string that has double quotes, as a selector often does, between single ones.
+// The source must have no regular expression literal, which only a parser can tell from a division.
+func withFewestEscapes(source string) string {
+	var out strings.Builder
+	for lexer := js.NewLexer(parse.NewInputString(source)); ; {
+		kind, token := lexer.Next()
+		switch text := string(token); {
+		case kind == js.ErrorToken && errors.Is(lexer.Err(), io.EOF):
+			return out.String()
+		case kind == js.ErrorToken:
+			return source
+		case kind == js.StringToken && strings.Count(text, `"`) > 2 && !strings.Contains(text, "'"):
+			out.WriteString("'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`).Replace(text[1:len(text)-1]) + "'")
+		default:
+			out.WriteString(text)
+		}
+	}
+}
 
 // templateText writes text for the inside of a template literal.
 func templateText(text string) string {
@@ -83,6 +107,9 @@ func list(members ...string) string { return group("[", "]", "", members) }
 func call(function string, args ...string) string {
 	for len(args) > 0 && (args[len(args)-1] == "" || args[len(args)-1] == "{}") {
 		args = args[:len(args)-1]
+	}
+	if line := strings.Join(args, ", "); len(args) > 1 && len(line) > oneLine && !strings.Contains(line, "\n") {
+		return function + group("(", ")", "", args)
 	}
 	return function + "(" + strings.Join(args, ", ") + ")"
 }

@@ -57,8 +57,19 @@ func Skill(r *recipe.Recipe, fixtures map[string][]byte, custom []byte) (Files, 
 		add(name, name, view)
 	}
 	var tests []string
+	if view.HasReads {
+		add("tests/reading.test.mjs", "reading.test.mjs", view)
+		tests = append(tests, "cases.mjs")
+	}
+	if view.HasChains {
+		tests = append(tests, "chain-cases.mjs")
+	}
 	for i, action := range r.Actions {
-		add("tests/"+action.Name+".test.mjs", "action.test.mjs", view.Actions[i])
+		if action.IsWrite() {
+			// A write's cases need a FORGE_HOME, and so a process, of their own.
+			add("tests/"+action.Name+".write.test.mjs", "write.test.mjs", view.Actions[i])
+			tests = append(tests, "write-cases.mjs")
+		}
 		if hasPython(r, action) {
 			add(pythonPath(action.Name), "action.py", newPythonView(action))
 		}
@@ -67,7 +78,6 @@ func Skill(r *recipe.Recipe, fixtures map[string][]byte, custom []byte) (Files, 
 			return nil, renderErr
 		}
 		files[ExtractorPath(action.Name)] = []byte(source)
-		tests = append(tests, view.Actions[i].CasesFile)
 	}
 	if err != nil {
 		return nil, err

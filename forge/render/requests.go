@@ -29,34 +29,53 @@ var firstPerson = lazy.Compile(`(?i)\b(?:my|our)\b`)
 // impersonal rewords the author's goal for an agent, to whom "my" would mean its own.
 func impersonal(goal string) string { return firstPerson.ReplaceAllString(goal, "the user's") }
 
-// goalSubject takes the things that an English goal is about from between its verb and its first preposition.
-var goalSubject = lazy.Compile(`(?i)^(?:search|find|list|get|show|read|fetch|browse|look up) ` +
-	`(?:(?:the|an?|all|every|each|one|my|our) )*(?:\S+'s? )?([\pL -]+?)(?: (?:by|in|of|for|on|from|with|that|as|at|and)\b.*)?\.?$`)
+// goalSubject takes from an English goal the things that it is about, and the preposition that follows them.
+var goalSubject = lazy.Compile(`(?i)^(?:search|find|list|get|show|read|fetch|browse|look up) (?:the details of )?` +
+	`(?:(?:the|an?|all|every|each|one|my|our) )*(?:\S+'s? )?([\pL -]+?)(?: (by|in|of|for|on|from|with|that|as|at|and)\b.*)?\.?$`)
 
-// RecordNoun is what an action's goal calls one of its records, as "issue" in "Search the open issues".
-func RecordNoun(a *recipe.Action) string {
-	found := goalSubject.FindStringSubmatch(oneSpace(a.Does))
-	if found == nil {
-		return "record"
+// subjectOf is empty if the goal does not show what it is about.
+func subjectOf(a *recipe.Action) (subject, preposition string) {
+	if found := goalSubject.FindStringSubmatch(strings.ToLower(oneSpace(a.Does))); found != nil {
+		return found[1], found[2]
 	}
-	noun := strings.ToLower(found[1][strings.LastIndex(found[1], " ")+1:])
-	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""}} {
-		if stem, isPlural := strings.CutSuffix(noun, ending[0]); isPlural {
-			return stem + ending[1]
+	return "", ""
+}
+
+// Noun is what one record is called, and several.
+type Noun struct{ One, Many string }
+
+// pluralEndings have each ending with that of the singular. The first that fits counts.
+var pluralEndings = [][2]string{
+	{"ovies", "ovie"}, {"ookies", "ookie"}, {"eries", "eries"}, {"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""},
+}
+
+// notPlural matches words that only end as plurals do.
+var notPlural = lazy.Compile(`(?:ss|us|is|news)$`)
+
+// RecordNoun is what an action's goal calls its records, as "issue" in "Search the open issues".
+// A word in the singular names what is searched, as "the shop" does, and they are then just records.
+func RecordNoun(a *recipe.Action) Noun {
+	subject, _ := subjectOf(a)
+	word := subject[strings.LastIndex(subject, " ")+1:]
+	for _, ending := range pluralEndings {
+		if stem, isPlural := strings.CutSuffix(word, ending[0]); isPlural && !notPlural.MatchString(word) {
+			return Noun{stem + ending[1], word}
 		}
 	}
-	return "record" // A word in the singular names what is searched, as "the shop" does.
+	return Noun{"record", "records"}
 }
+
+// longestQuoted keeps a long example out of a request in the description.
+const longestQuoted = 30
 
 // sampleRequest is what a user might type to want an action, or nothing if its goal does not show what it is about.
 func sampleRequest(a *recipe.Action) string {
-	found := goalSubject.FindStringSubmatch(oneSpace(a.Does))
-	if found == nil || a.Follows != nil || a.IsWrite() {
+	subject, preposition := subjectOf(a)
+	if subject == "" || a.Follows != nil || a.IsWrite() {
 		return ""
 	}
-	subject := strings.ToLower(found[1])
 	at := slices.IndexFunc(a.Params, func(p recipe.Param) bool {
-		return !p.Unused && len(p.Example) <= 30 && !strings.ContainsAny(p.Example, `"<>`) && isInert(p.Example)
+		return !p.Unused && p.Example != "" && len(p.Example) <= longestQuoted && !strings.ContainsAny(p.Example, `"<>`) && isInert(p.Example)
 	})
 	if at < 0 {
 		return "show me the " + subject
@@ -68,42 +87,20 @@ func sampleRequest(a *recipe.Action) string {
 	}
 	switch {
 	case a.Single:
-		return fmt.Sprintf("what is the %s of %s %s", strings.ReplaceAll(a.Fields[len(a.Fields)-1].Name, "_", " "), subject, example)
+		return fmt.Sprintf("show me %s %s", subject, example)
 	case len(param.Covers) > 0 || strings.HasPrefix(strings.ToLower(a.Does), "search"):
-		return fmt.Sprintf("find %s about %s", subject, example)
+		return fmt.Sprintf("search the %s for %s", subject, example)
+	case !slices.Contains([]string{"in", "of", "on", "from", "at"}, preposition):
+		preposition = "for"
 	}
-	return fmt.Sprintf("show the %s for %s", subject, example)
+	return fmt.Sprintf("list the %s %s %s", subject, preposition, example)
 }
 
-// orderNote says how an action's records were ordered when it was proved.
-func orderNote(a *recipe.Action) string {
-	field, isDescending := strings.CutPrefix(a.Order, "-")
-	switch {
-	case a.Single || a.IsWrite() || a.Follows != nil || a.Kind == "choices":
-		return ""
-	case !slices.Contains(a.FieldNames(), field):
-		return "The records come in the site's own order."
-	case isDescending:
-		return "The records come in the site's own order, which for the example was by `" + field + "`, highest or latest first."
+// newestRequest is what a user might type to want a list's latest records, if they have a date.
+func newestRequest(a *recipe.Action) string {
+	isDate := func(f recipe.Field) bool { return f.As == "date" }
+	if noun := RecordNoun(a); !a.Single && noun.One != "record" && slices.ContainsFunc(a.Fields, isDate) {
+		return "what are the newest " + noun.Many
 	}
-	return "The records come in the site's own order, which for the example was by `" + field + "`, lowest or earliest first."
-}
-
-// coverageNote says in which fields a search was seen to look, and in which not.
-func coverageNote(param recipe.Param, fields []recipe.Field) (note string) {
-	named := func(names []string) (quoted []string) {
-		for _, field := range fields {
-			if slices.Contains(names, field.Name) {
-				quoted = append(quoted, "`"+field.Name+"`")
-			}
-		}
-		return quoted
-	}
-	if covers := named(param.Covers); len(covers) > 0 {
-		note = " It matches words in " + series(covers, "and") + "."
-	}
-	if misses := named(param.Misses); len(misses) > 0 {
-		note += " It does not look in " + series(misses, "or") + ": filter on that with `--where`."
-	}
-	return note
+	return ""
 }

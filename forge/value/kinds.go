@@ -4,7 +4,16 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"skillforge/internal/lazy"
 )
+
+var wordStart = lazy.Compile(`(\p{Ll})(\p{Lu})`)
+
+// Words splits a name in any convention into its words, in lower case.
+func Words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(wordStart.ReplaceAllString(name, "$1 $2")), IsSeparator)
+}
 
 // IsDate reports whether a text is a date or a time of some day, and nothing else.
 func IsDate(text string) bool { return IsISODate(text) || momentsIn(text, time.Time{}) != nil }

@@ -48,7 +48,7 @@ func TestOptionalFlagsFixedFiltersAndAKeyInTheAddress(t *testing.T) {
 			t.Errorf("%q gives %d records, want %d", args, got, want)
 		}
 	}
-	mustHold(t, a.Read("inbox", "SKILL.md"), `"Sort by" stays at "Newest"`, "Optional: without it",
+	mustHold(t, a.Read("inbox", "SKILL.md"), `"Sort by" stays at "Newest"`, "Without it, nothing is filtered out",
 		`"\u002410.50"`, "FORGE_KEY_INBOX_ZUGANG")
 	files := a.filesOf("inbox")
 	files["the log"] = made.String()

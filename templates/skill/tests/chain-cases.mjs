@@ -1,18 +1,19 @@
 // The cases for an action that follows another. The second action always gives its recorded answer.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadExtractor } from "../scripts/lib/node/bundle.mjs";
 import { runChain } from "../scripts/lib/core/chain.mjs";
 import * as kit from "../scripts/lib/core/kit.mjs";
-import { browser, loadAction } from "./cases.mjs";
+import { browser } from "./cases.mjs";
 import { answerFrom, recordedWorld } from "./recorded.mjs";
 
-/** @param {string} name */
-export async function chainCases(name) {
-  const chained = await loadExtractor(name);
-  const first = await loadAction(chained.action.chain?.first ?? "");
-  const then = await loadAction(chained.action.chain?.then ?? "");
+/**
+ * @param {import("./cases.mjs").Actions} actions
+ * @param {string} name
+ */
+export function chainCases(actions, name) {
+  const chained = actions[name].extractor;
   const { chain } = chained.action;
+  const [first, then] = [actions[chain?.first ?? ""], actions[chain?.then ?? ""]];
   const limit = Math.min(first.fixture.items.length, 3);
 
   /** @param {boolean} failing Whether the last record cannot be followed. */

@@ -13,7 +13,6 @@ import (
 	"skillforge/forge"
 	"skillforge/forge/prove"
 	"skillforge/forge/recipe"
-	"skillforge/internal/jsonv"
 	"skillforge/internal/step"
 )
 
@@ -153,18 +152,5 @@ func TestSuggestedParams(t *testing.T) {
 	}
 	if want := "sort-by=Price true|value=東京 true|query=rope true|value-2=20 false|part=makers false|maker=north false"; strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestLooksPersonal(t *testing.T) {
-	for field, want := range map[string]bool{
-		"firstName=Ada": true, "billing_address=1 Quay": true, "note=write to ada@shop.example": true, "line=+44 20 7946 0000": true,
-		"name=Storm Lantern": false, "description=ships today": false, "date=2026-03-04": false, "version=pkg@1.2.3": false, "hotel=Quay": false,
-	} {
-		name, value, _ := strings.Cut(field, "=")
-		record := jsonv.NewObject()
-		if record.Set(name, jsonv.Str(value)); looksPersonal(name, []*jsonv.Value{record}) != want {
-			t.Errorf("%s: want %v", field, want)
-		}
 	}
 }

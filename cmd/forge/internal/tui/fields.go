@@ -11,6 +11,7 @@ import (
 
 	"skillforge/forge"
 	"skillforge/forge/recipe"
+	"skillforge/forge/value"
 	"skillforge/internal/jsonv"
 )
 
@@ -34,7 +35,7 @@ func newFields(a *app, o *offer) *fieldsScreen {
 		edits = slices.DeleteFunc(slices.Clone(a.saved.Fields), func(edit forge.FieldEdit) bool { return s.original(edit).Name == "" })
 	}
 	for _, field := range o.fields {
-		s.personal[field.Name] = looksPersonal(field.Name, o.records)
+		s.personal[field.Name] = value.LooksPersonal(field.Name, o.records)
 		if !slices.ContainsFunc(edits, func(edit forge.FieldEdit) bool { return edit.From == field.Name }) {
 			name := unused(field.Name, func(name string) bool { return indexOfName(edits, name) >= 0 })
 			edits = append(edits, forge.FieldEdit{From: field.Name, Name: name, As: field.As})
@@ -145,8 +146,8 @@ func (s *fieldsScreen) prove() {
 // sample is the field's first value that is not blank, and counts the values that its conversion has lost.
 func (s *fieldsScreen) sample(edit forge.FieldEdit) (first *jsonv.Value, lost int) {
 	for i, record := range s.records {
-		if value := record.Get(edit.From); !value.IsBlank() {
-			first = cmp.Or(first, value)
+		if v := record.Get(edit.From); !v.IsBlank() {
+			first = cmp.Or(first, v)
 		} else if i < len(s.offer.records) && !s.offer.records[i].Get(edit.From).IsBlank() {
 			lost++
 		}

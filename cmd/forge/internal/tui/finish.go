@@ -61,9 +61,18 @@ func (s *finishScreen) tree(width int) []string {
 	return lines
 }
 
+// newest is the action that was just added, or the chain that came with it.
+func (s *finishScreen) newest() *recipe.Action {
+	actions := s.outcome.Skill.Recipe.Actions
+	if last := actions[len(actions)-1]; last.Follows != nil {
+		return last
+	}
+	return s.outcome.Proof.Action
+}
+
 func (s *finishScreen) view(width, height int) []string {
 	o := s.outcome
-	command := render.Command(o.Skill.Recipe, o.Proof.Action, filepath.ToSlash(filepath.Join(o.Folder, "scripts", "run.mjs")))
+	command := render.Command(o.Skill.Recipe, s.newest(), filepath.ToSlash(filepath.Join(o.Folder, "scripts", "run.mjs")))
 	if profile := s.app.draft().Profile; profile != "" {
 		command += " --profile " + profile
 	}

@@ -60,7 +60,7 @@ func openEachResult(a *app, outcome *forge.Outcome, links []string) {
 	last, list := a.draft(), outcome.Proof.Action
 	name := unused("details", func(name string) bool { return outcome.Skill.Recipe.Action(name) != nil })
 	a.begin(forge.NewSavedDraft(forge.Draft{
-		URL: links[0], Goal: "Get the details of one " + render.RecordNoun(list) + ".",
+		URL: links[0], Goal: "Get the details of one " + render.RecordNoun(list).One + ".",
 		Params:  []recipe.Param{{Name: "id", Example: varyingPart(links)}},
 		Profile: last.Profile, Entry: last.Entry, Out: filepath.Dir(outcome.Folder),
 		Into: outcome.Folder, Action: name, Follows: list.Name,

@@ -48,14 +48,14 @@ func (s *paramsScreen) key(key tea.KeyMsg) {
 			s.store()
 		}
 	case s.move(key, len(s.rows)):
+	case name == " " && !row.isOn && strings.HasPrefix(row.Name, namelessPart), name == "r":
+		s.renamer = newRenamer(row.Name, s.checkName, func(name string) { row.Name, row.isOn = name, true })
 	case name == " ":
 		row.isOn = !row.isOn
 		s.store()
 	case name == "o":
 		row.loosen(s.app.draft().Write)
 		s.store()
-	case name == "r":
-		s.renamer = newRenamer(row.Name, s.checkName, func(name string) { row.Name, row.isOn = name, true })
 	case name == "esc":
 		s.app.back()
 	case name == "enter":

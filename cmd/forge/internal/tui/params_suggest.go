@@ -16,6 +16,9 @@ import (
 // longestFlag keeps a sentence that stands beside a box from naming its flag.
 const longestFlag = 24
 
+// namelessPart stands for a part of an address until the author names it.
+const namelessPart = "part"
+
 var (
 	searchLike = lazy.Compile(`(?i)^(?:q|s|k|term|text)$|search|query|keyword|filter|find`)
 	// narrowsBy has what a label such as "Filter by category" is about.
@@ -68,7 +71,7 @@ func (s *suggestions) addAddress(address *url.URL) {
 		// A plural before a segment says what it is, as in /makers/north.
 		kind, isNamed := strings.CutSuffix(segments[max(i-1, 0)], "s")
 		if !isNamed || i == 0 {
-			kind = "part"
+			kind = namelessPart
 		}
 		if len(segments) > 1 {
 			s.add(kind, segment, "in the address", i == len(segments)-1 && s.draft.Follows != "")

@@ -144,7 +144,8 @@ func (p *picker) view(width, height int, aside func(point.Value) string) []strin
 		v := p.values[p.shown[i]]
 		text := plain(v.Text)
 		if v.IsAddress {
-			text = "↳ " + cutLeft(text, width/2)
+			_, address, _ := strings.Cut(text, "://")
+			text = "↳ " + cutLeft(address, width*3/4)
 		}
 		if v.IsWording && !isChosen {
 			text = look.muted.Render(text)

@@ -73,6 +73,8 @@ func (s *pointScreen) guessed() []*jsonv.Value {
 	return s.guesses[0].records
 }
 
+func (s *pointScreen) hasList() bool { return len(s.guessed()) > 1 }
+
 func (s *pointScreen) hasDataGuess() bool {
 	return len(s.guessed()) > 0 && s.guesses[0].source != recipe.DOM
 }
@@ -205,8 +207,12 @@ func (s *pointScreen) key(key tea.KeyMsg) {
 		s.app.back()
 	case name == "enter" && len(s.picks) == 0:
 		s.takeAll()
+	case name == "enter" && s.fault != nil:
+		s.app.tell("Backspace takes the last pick back.")
 	case name == "enter":
 		s.goOn()
+	case name == "backspace" && len(s.picks) > 0:
+		s.take(s.picks[:len(s.picks)-1], func() {})
 	case name == "ctrl+o":
 		s.stop()
 		findSources(s.app)
@@ -249,6 +255,9 @@ func proveFirst(a *app, offers []*offer, from int) {
 
 func (s *pointScreen) view(width, height int) []string {
 	advice, aside := "Pick the values of one record, and forge finds them in the others.", ""
+	if !s.hasList() {
+		advice = "Pick the values on this page, and forge finds them on others like it."
+	}
 	if s.isListening() {
 		advice = "Click the values of one record in the browser, or pick them here."
 	}
@@ -257,7 +266,7 @@ func (s *pointScreen) view(width, height int) []string {
 	}
 	lines := []string{heading("Point at what you want", aside, width), look.muted.Render(advice), ""}
 	if s.fault != nil {
-		reason := bullet(look.bad, "✗", capital(strings.Join(strings.Fields(s.fault.Error()), " ")), width)
+		reason := bullet(look.bad, "✗", capital(withoutAdvice(s.fault)), width)
 		lines = append(lines[:1], fill(reason, 2)...)
 	}
 	return append(lines, s.picker.view(width, height-len(lines), s.aside)...)
@@ -287,8 +296,10 @@ func (s *pointScreen) help() []hint {
 		return s.picker.help("space")
 	}
 	enter := hint{"enter", "done"}
-	if len(s.picks) == 0 {
+	if len(s.picks) == 0 && s.hasList() {
 		enter.does = "take them all"
+	} else if len(s.picks) == 0 {
+		enter.does = "let forge choose"
 	}
 	return append(s.picker.help("space"), enter, hint{"ctrl+o", "other sources"}, hint{"esc", "back"})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -83,7 +82,7 @@ func (s *rowsScreen) apply(edit teach.Edit) {
 	})
 	job.isBrief, job.otherwise = true, func(err error) {
 		if edit.Lesson != nil && !errors.Is(err, context.Canceled) {
-			s.app.fail(inTableWords(err))
+			s.app.fail(errors.New(withoutAdvice(err) + ". The table is unchanged"))
 		}
 	}
 }
@@ -125,12 +124,6 @@ func (b *backend) edit(ctx context.Context, before *proved, edit teach.Edit) (*p
 	}
 	after.skill, err = b.search.Assemble(ctx, after.proof)
 	return &after, err
-}
-
-// inTableWords keeps what teach found, without its advice, which is about flags and files.
-func inTableWords(err error) error {
-	found, _, _ := strings.Cut(strings.Join(strings.Fields(err.Error()), " "), ". ")
-	return fmt.Errorf("%s. The table is unchanged", found)
 }
 
 // settle keeps the cursor in the table, and asks the first open question.

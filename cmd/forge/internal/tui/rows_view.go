@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillforge/forge/recipe"
+	"skillforge/forge/value"
 )
 
 // mostAnswers is how many of a question's answers are in sight at once.
@@ -34,7 +35,7 @@ func (s *rowsScreen) below(width int) []string {
 	}
 	lines := []string{look.muted.Render(nameAndKind(field.Name, kindOf(field))+": ") + cellText(s.proof.Items[s.at].Get(field.Name))}
 	note := func(text string) { lines = append(lines, look.warn.Render("! ")+plain(text)) }
-	if looksPersonal(field.Name, s.proof.Items) && s.proof.RealFixture == nil {
+	if value.LooksPersonal(field.Name, s.proof.Items) && s.proof.RealFixture == nil {
 		note("This may be personal, and samples of it go into the skill's tests.")
 	}
 	if open := len(s.proof.Questions); open > 0 {

@@ -133,10 +133,8 @@ func (s *sourceScreen) choose() {
 
 func (s *sourceScreen) view(width, height int) []string {
 	if s.fault != nil {
-		return slices.Concat(
-			[]string{heading("No source was found", "", width), ""},
-			bullet(look.bad, "✗", capital(s.fault.Error()), width),
-		)
+		return slices.Concat([]string{heading("No source was found", "", width), ""}, bullet(look.bad, "✗", capital(withoutAdvice(s.fault)), width),
+			[]string{""}, paragraph(look.muted, "Go back to add a step or a login, if the data is not on the page yet.", width))
 	}
 	if s.app.draft().Write {
 		return s.writeView(width, height)
@@ -224,7 +222,7 @@ func (s *sourceScreen) help() []hint {
 	case s.app.draft().Write:
 		return []hint{{"enter", "use it"}, {"tab", "the request"}, {"esc", "back"}}
 	case len(s.shown) == 0:
-		return []hint{{"enter", "give examples"}, {"esc", "back"}}
+		return []hint{{"enter", "type values"}, {"esc", "back"}}
 	}
 	return []hint{{"enter", "choose"}, {"↑↓", "move"}, {"tab", "the request"}, {"ctrl+e", "type values"}, {"esc", "back"}}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"skillforge/internal/lazy"
 	"skillforge/internal/terminal"
 )
 
@@ -128,6 +129,14 @@ func capital(text string) string {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// flagAdvice is the sentence or the line with which an error begins to advise on flags or files.
+var flagAdvice = lazy.Compile(`(?s)(?:\. |\n)[^\n.]*(?: --[a-z]|forge\.yaml|the arguments).*`)
+
+// withoutAdvice keeps what an error of the pipeline found, on one line. Its advice is for the command line.
+func withoutAdvice(err error) string {
+	return strings.Join(strings.Fields(flagAdvice.ReplaceAllString(err.Error(), "")), " ")
 }
 
 func hostOf(address string) string {

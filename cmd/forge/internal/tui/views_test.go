@@ -152,7 +152,7 @@ func (s scene) point() *pointScreen {
 	best := s.offer("api", "/api/search", "Storm Lantern", "北斗 Lantern", "Côte Lantern")
 	values := point.Values(har.Page{URL: s.draft().URL, DOM: page}, best.records)
 	nameAfter(best.records, values)
-	p := &pointScreen{app: s.app, offers: []*offer{best}}
+	p := &pointScreen{app: s.app, guesses: []*offer{best}, offers: []*offer{best}}
 	p.picker = newPicker(values, startOf(values, ""), p.toggle)
 	p.picks = picksOf([]lab.Example{{Name: "name", Value: best.records[0].Items[0].Text}, {Name: "price", Value: "14", Type: "number"}}, values)
 	p.read = readAmong(values, p.picks, best.records)
