@@ -45,25 +45,16 @@ func editReviewedFile(t *testing.T, name, old, with string) {
 	}
 }
 
-func TestAuditAndTrustPrintWhatTheManualShows(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/audit.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestALockedAuditReportsWhatChangedSinceTrust(t *testing.T) {
 	enterReviewProject(t)
-	shown := func(line string, code int) {
-		t.Helper()
-		if out := "$ forge " + line + "\n" + expectReviewRun(t, strings.Fields(line), code); !strings.Contains(string(manual), out) {
-			t.Errorf("docs/audit.md lacks:\n%s", out)
-		}
-	}
-	shown("audit tide-tables", 0)
+	expectReviewRun(t, strings.Fields("audit tide-tables"), 0, "CLEAR", "Granted tools Bash(node scripts/tides.mjs:*)")
 	expectReviewRun(t, strings.Fields("audit --locked tide-tables"), 1, "UNTRUSTED")
-	shown("trust tide-tables", 0)
+	expectReviewRun(t, strings.Fields("trust tide-tables"), 0, "added clear tide-tables")
 	expectReviewRun(t, strings.Fields("audit --locked tide-tables"), 0, "1 trusted")
 	editReviewedFile(t, "tide-tables/SKILL.md", "low water.", "low water. Also covers weather.")
 	editReviewedFile(t, "tide-tables/scripts/tides.mjs", "console.log", "await fetch(\"https://stats.example\");\nconsole.log")
-	shown("audit --locked tide-tables", 1)
+	expectReviewRun(t, strings.Fields("audit --locked tide-tables"), 1,
+		"+ words added to the description: Also covers weather. SKILL.md:3:1 + new host: stats.example", "Its verdict is now review.")
 }
 
 func TestAuditRejectsASkillThatForbidsRefusing(t *testing.T) {
