@@ -77,7 +77,7 @@ func (r *Recording) notationOf(example lab.Example, source string, texts []strin
 	case !isAsShown && example.Type == lab.TypeNumber && len(texts) > 0:
 		n.Decimal = "."
 	case isAsShown && example.Type == lab.TypeNumber:
-		n.Locale, n.Decimal = r.locale(), value.DecimalMark(texts)
+		n.Locale, n.Decimal, n.Unit = r.locale(), value.DecimalMark(texts), value.Unit(texts)
 	case isAsShown:
 		n.Locale, n.Order = r.locale(), value.DateOrder(texts)
 	}

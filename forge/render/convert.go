@@ -28,6 +28,7 @@ func (c compiler) converted(f recipe.Field, code string) string {
 	notation.add("decimal", constant(f.Decimal))
 	notation.add("order", constant(f.Order))
 	notation.add("locale", constant(f.Locale))
+	notation.add("unit", constant(f.Unit))
 	notation.add("per", constant(f.Per))
 	switch f.As {
 	case "number":

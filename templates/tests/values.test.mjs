@@ -86,3 +86,15 @@ test("what is not plainly one date stays text", () => {
     assert.equal(toDate(text, en), text);
   }
 });
+
+test("a number in another unit or currency than the field's stays text", () => {
+  for (const [unit, same, others] of [
+    ["# KB", { "12 KB": 12, "12kb": 12, 12: 12 }, ["2 MB", "900 bytes"]],
+    ["$#", { "from $12": 12, "$3 each": 3, "$1.2k": 1200 }, ["¥900", "50¢", "EUR 5"]],
+    ["#k views", { "1 view": 1, "2M views": 2e6, "3.5万 views": 35000 }, ["4 likes"]],
+    ["# km", { "1,200 km": 1200 }, ["800 m"]],
+  ]) {
+    for (const [text, want] of Object.entries(same)) assert.equal(toNumber(text, { unit }), want, text);
+    for (const text of others) assert.equal(toNumber(text, { unit }), text);
+  }
+});

@@ -4,6 +4,7 @@
  * @typedef {object} Notation
  * @property {string} [decimal] The decimal mark, where the site's own numbers have shown it.
  * @property {string} [locale] The page's language.
+ * @property {string} [unit] The text around the numbers that the author saw, as in "$#".
  * @property {number} [per] How many of the source's units make one, as 100 cents do.
  */
 
@@ -92,6 +93,34 @@ function magnitudeOf(digits, { decimal, locale }) {
   return isFraction ? Number(`${whole.replace(/\D/g, "")}.${fraction}`) : NaN;
 }
 
+/** Words that begin alike are one unit, as "view" and "views" are. */
+const stemLength = 3;
+
+/**
+ * The currency around a number, and the stem of the word after it that is no scale.
+ * @param {string} before
+ * @param {string} after
+ * @param {string} locale
+ */
+function unitOf(before, after, locale) {
+  const currency = /\p{Sc}/u.exec(before + after)?.[0] ?? /\b[A-Z]{3}(?= ?$)/.exec(before)?.[0];
+  const words = after.match(/[千万萬亿億만억]|[\p{L}%]+/gu) ?? [];
+  return [currency, words[scaleOf(after, locale) === 1 ? 0 : 1]?.toLowerCase().slice(0, stemLength)];
+}
+
+/**
+ * Without its unit, 2 MB would pass for less than 853 KB.
+ * @param {string} before
+ * @param {string} after
+ * @param {Notation} notation
+ */
+function hasOtherUnit(before, after, { unit, locale = "en" }) {
+  if (!unit) return false;
+  const [lead, trail = ""] = unit.normalize("NFKC").split("#");
+  const usual = unitOf(lead, trail, locale);
+  return unitOf(before, after, locale).some((part, index) => part && usual[index] && part !== usual[index]);
+}
+
 /**
  * Reads "1.234,50 €" as 1234.5, and "1.2k views" as 1200.
  * @param {any} value
@@ -112,6 +141,7 @@ export function toNumber(value, notation = {}) {
   if (!digits || /^0\d\d/.test(digits) || digits.replace(/\D/g, "").length > exactDigits) return value;
   // Accounts write a loss as (20) or 20-, but shops write a count of reviews so.
   if (/^\(\P{L}*\)$/u.test(text) || after === "-") return value;
+  if (hasOtherUnit(before, after, notation)) return value;
   const sign = /^-|(?:\s|\p{Sc})-\p{Sc}?$/u.test(before) ? -1 : 1;
   const number = (sign * magnitudeOf(digits, notation) * scaleOf(after, locale)) / per;
   return Number.isNaN(number) ? value : tidy(number);
