@@ -33,7 +33,7 @@ var ErrPrivate = errors.New("it was made behind a login, so it holds private dat
 type PackOptions struct {
 	// Out is the zip to write, by default NAME.zip.
 	Out string
-	// Private packs a skill that was made behind a login, without its tests.
+	// Private packs a skill that was made behind a login. Its tests go with it if their records are stand-ins.
 	Private bool
 }
 
@@ -65,7 +65,7 @@ func Pack(ctx context.Context, folder string, options PackOptions) (*Package, er
 		return nil, fmt.Errorf("the output, %s, must end in .zip or .skill", result.Path)
 	}
 	if wasMadeLoggedIn(audited.Files) && !options.Private {
-		return nil, fmt.Errorf("%s was not packed: %w: the examples in SKILL.md and forge.yaml, and the recordings in tests/",
+		return nil, fmt.Errorf("%s was not packed: %w: your examples, and its flags' choices, in SKILL.md and forge.yaml",
 			audited.Name, ErrPrivate)
 	}
 	files, err := result.choose(audited)
@@ -94,7 +94,7 @@ func (p *Package) choose(audited *linter.AuditedSkill) (files []linter.AuditedFi
 	if err != nil {
 		return nil, err
 	}
-	hasPrivateTests := wasMadeLoggedIn(audited.Files)
+	hasPrivateTests := wasMadeLoggedIn(audited.Files) && slices.ContainsFunc(audited.Files, hasRealRecords)
 	for _, file := range audited.Files {
 		switch {
 		case filepath.Join(audited.Source, file.Path) == output || file.Path == audited.Name+".zip":

@@ -4,6 +4,7 @@ package install
 
 import (
 	"bytes"
+	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -84,9 +85,18 @@ func isReadBy(all []linter.AuditedFile, data linter.AuditedFile) bool {
 // loginInRecipe matches the key of an action that needs a login.
 var loginInRecipe = lazy.Compile(`(?m)^[ -]*login:`)
 
-// wasMadeLoggedIn reports whether forge made a skill from pages behind a login, so that its samples and recordings are private.
+// wasMadeLoggedIn reports whether forge made a skill from pages behind a login, so that its examples are private.
 func wasMadeLoggedIn(files []linter.AuditedFile) bool {
 	return slices.ContainsFunc(files, func(file linter.AuditedFile) bool {
 		return file.Path == "forge.yaml" && loginInRecipe.Match(file.Content)
 	})
+}
+
+// hasRealRecords reports whether a file is a fixture without stand-ins, as an older forge wrote them.
+func hasRealRecords(file linter.AuditedFile) bool {
+	if path.Dir(file.Path) != "tests/fixtures" || strings.HasSuffix(file.Path, ".baseline.json") {
+		return false
+	}
+	var head struct{ StandIns string }
+	return json.Unmarshal(file.Content, &head) != nil || head.StandIns == ""
 }

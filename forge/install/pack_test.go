@@ -91,4 +91,9 @@ func TestPackOfASkillMadeBehindALogin(t *testing.T) {
 	if err != nil || !slices.Equal(packed.LeftOut, []string{"patients.txt", "tests/"}) {
 		t.Errorf("got %+v, %v", packed, err)
 	}
+	putSkillFiles(t, "a/tests/fixtures/a.json", `{"standIns": "5f3a"}`, "a/tests/fixtures/site.baseline.json", "{}")
+	packed, err = Pack(t.Context(), "a", PackOptions{Private: true})
+	if err != nil || !slices.Equal(packed.LeftOut, []string{"patients.txt"}) {
+		t.Errorf("with stand-ins, got %+v, %v", packed, err)
+	}
 }
