@@ -98,8 +98,13 @@ func attribute(element *html.Node, name string) string {
 
 // Action gives an action's flags and fields their meanings, and notes the order of its records.
 func Action(action *recipe.Action, page har.Page, records []*jsonv.Value) {
+	labelled := page.DOM
+	if action.Login != nil {
+		// A label that the author has not typed may name them, as "Search Maren's files" does.
+		labelled = ""
+	}
 	for i, param := range action.Params {
-		if label := labelOf(param, action.Visit, page.DOM); label != "" && param.Description == "" {
+		if label := labelOf(param, action.Visit, labelled); label != "" && param.Description == "" {
 			action.Params[i].Description = fmt.Sprintf("the %q list", label)
 			if len(param.Choices) == 0 {
 				action.Params[i].Description = fmt.Sprintf("what goes in the %q box", label)

@@ -137,6 +137,8 @@ func syntaxError(name string, err error) error {
 		at := yamlLine.FindStringSubmatch(message)
 		message = unknownKey.ReplaceAllString(message[len(at[0]):], `there is no key "$1" here`)
 		message = wrongType.ReplaceAllString(message, "this value$2 has the wrong type ($1)")
+		message = strings.Replace(message, "found character that cannot start any token",
+			"this line starts with a tab, a backtick or @: indent with spaces, and put such text in quotes", 1)
 		messages[i] = strings.TrimSuffix(name+":"+at[1], ":") + ": " + message
 	}
 	return errors.New(strings.Join(messages, "\n"))

@@ -66,6 +66,7 @@ func TestABadRecipeGetsItsLineAndCause(t *testing.T) {
 		{"    does: List the boats.\n", "", ":5: actions[0].does: this is missing"},
 		{"hosts: [boats.example]", "hosts: 7", ":3: this value `7` has the wrong type"},
 		{"does: List the boats.", "does: List: the boats.", ":6: mapping values are not allowed"},
+		{"    source: api", "\tsource: api", "tab"},
 		{sample, "", "the recipe is empty"},
 	} {
 		_, err := Parse("forge.yaml", []byte(strings.Replace(sample, c[0], c[1], 1)))

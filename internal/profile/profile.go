@@ -107,9 +107,9 @@ func Load(name string) (*State, error) {
 		return nil, fmt.Errorf("%s has version %d, and this forge knows version %d: upgrade forge", path, head.Forge.Version, version)
 	}
 	state := &State{Name: name}
-	if err := json.Unmarshal(data, state); errors.As(err, new(*json.SyntaxError)) {
-		return nil, fmt.Errorf("%s is not a profile, which is JSON: %w", path, err)
-	} else if err != nil || !state.isWhole() {
+	if err := json.Unmarshal(data, state); err != nil {
+		return nil, fmt.Errorf("%s is not a profile, which is Playwright's storage state in JSON: %w", path, err)
+	} else if !state.isWhole() {
 		return nil, fmt.Errorf(`%s is not a profile: it needs "cookies", each with a name, value, domain and path, `+
 			"as Playwright saves them", path)
 	}

@@ -167,3 +167,10 @@ test("a search that the site has begun to ignore, or to answer with other things
   await gives(run(site((q) => goods(7, q === "lamp" ? q : "chair"))), [], "not_found");
   await gives(run(site((q) => goods(q === "desk" ? 7 : 0, "table"))), goods(7, "table"));
 });
+
+test("pages that the site has made smaller are all read", async () => {
+  await gives(
+    run(({ page }) => ({ results: desks.slice(page * 6 - 6, page * 6) })),
+    desks,
+  );
+});

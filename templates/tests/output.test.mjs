@@ -177,11 +177,11 @@ test("a home that cannot be written costs neither a run nor its state", (t) => {
 
 test("a profile is read however it was saved, and another tool's export is named", () => {
   const path = join(process.env.FORGE_HOME, "profiles", "edited.json");
-  saveProfile("edited", origin, [{ name: "sid", value: "1" }]);
+  saveProfile("edited", origin, [{ name: "sid", value: "1", expires: null }]);
   const text = readFileSync(path, "utf8");
   for (const encoding of ["utf8", "utf16le"]) {
     writeFileSync(path, `\ufeff${text}`, encoding);
-    assert.equal(loadProfile("edited").cookies[0].value, "1");
+    assert.equal(new Login("edited", loadProfile("edited")).session.cookieHeader(origin), "sid=1");
   }
   for (const other of ['[{"name": "sid", "value": "1"}]', '{"sid": "1"}', '{"cookies": [{"name": "sid"}]}', "null"]) {
     writeFileSync(path, other);

@@ -14,7 +14,7 @@ import { base64, storedValue } from "./kit.mjs";
 
 /** @param {Cookie} cookie */
 export function isCurrent({ expires }) {
-  return !(expires >= 0) || expires * 1000 > Date.now();
+  return !((expires ?? -1) >= 0) || expires * 1000 > Date.now();
 }
 
 /**

@@ -8,7 +8,7 @@ import { loginOf, proxyOf } from "./hosts.mjs";
 export function toBrowserCookies(login) {
   return login.cookies.filter(isCurrent).map(({ expires, partitionKey, ...cookie }) => ({
     ...cookie,
-    expires: expires >= 0 ? expires : undefined,
+    expires: expires > 0 ? expires : undefined,
     partitionKey: partitionKey && {
       topLevelSite: partitionKey,
       hasCrossSiteAncestor: crossesSites(cookie, partitionKey),

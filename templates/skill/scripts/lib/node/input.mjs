@@ -1,7 +1,7 @@
 // --input: a table with a header, JSON, or a value on each line. All of it is checked before anything is sent.
 import { createReadStream } from "node:fs";
 import { decodeFile } from "../core/charset.mjs";
-import { Fault, badArguments } from "../core/fault.mjs";
+import { Fault, badArguments, excerpt } from "../core/fault.mjs";
 import { readAtMost } from "./body.mjs";
 import { checkArguments, isRequired } from "./flags.mjs";
 import { findHeader, plainName, readTable } from "./table.mjs";
@@ -57,9 +57,16 @@ function entryOf(member, place, { names, open, lone }) {
   if (member?.constructor !== Object) throw badArguments(`${place}: it is not a JSON object of arguments.`);
   const nameOf = (/** @type {string} */ key) => names.find((name) => plainName(name) === plainName(key)) ?? key;
   const pairs = Object.entries(member).map(([key, value]) => [nameOf(key), value]);
+  const known = pairs.filter(([key]) => names.includes(key));
   // Other keys are passed over, as other columns are, unless one may be a misspelt argument.
-  const hasAll = open.length > 0 && open.every((name) => pairs.some(([key]) => key === name));
-  return { place, values: Object.fromEntries(pairs.filter(([key]) => !hasAll || names.includes(key))) };
+  const absent = open.find((name) => !known.some(([key]) => key === name));
+  const other = pairs.find(([key]) => !names.includes(key));
+  if (other && (absent || known.length === 0)) {
+    throw badArguments(
+      `${place}: it has no ${absent ?? "argument"}, and ${excerpt(other[0])} is none of ${names.join(", ")}.`,
+    );
+  }
+  return { place, values: Object.fromEntries(known) };
 }
 
 /**
@@ -99,6 +106,7 @@ function linesOf(text) {
  */
 function readEntries(text, path, wanted) {
   const { names, open, required, lone } = wanted;
+  if (!text.trim()) return [];
   const startsAsJSON = /^\s*(?:\{|\[\s*(?:[{"\]]|[-\d.,\s]+\]\s*$))/.test(text);
   if (startsAsJSON || /\.(?:json|jsonl|ndjson)$/i.test(path)) return readJSON(text, wanted);
 
