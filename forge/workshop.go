@@ -269,7 +269,7 @@ func (w *Workshop) readHAR(ctx context.Context, d *Draft) error {
 		return err
 	}
 	w.Recording, w.Warnings, w.offline = &propose.Recording{Entries: log.Entries, State: w.Login, HasLogin: w.Login != nil}, warnings, true
-	if len(log.Pages) > 0 {
+	if w.Recording.IsFromFile = true; len(log.Pages) > 0 {
 		w.Recording.Page = log.Pages[len(log.Pages)-1]
 	}
 	first := slices.IndexFunc(log.Entries, func(e *har.Entry) bool { return propose.RoleOf(e) == propose.RolePage })

@@ -174,6 +174,15 @@ export function listElements() {
 }
 
 /**
+ * What an editor holds. One such as CodeMirror draws its placeholder inside, as a part that cannot be edited.
+ * @param {HTMLElement} editor
+ */
+function writtenIn(editor) {
+  const drawn = [...editor.querySelectorAll("[contenteditable=false]")].map((part) => tidy(part.textContent ?? ""));
+  return drawn.includes(tidy(editor.innerText)) ? "" : editor.innerText;
+}
+
+/**
  * @param {any} element
  * @param {Element[]} all
  * @param {(element: Element) => string} targetOf
@@ -181,7 +190,7 @@ export function listElements() {
 export function describe(element, all, targetOf) {
   const verb = verbOf(element);
   const isSecret = element.type === "password";
-  const typed = verb === "type" && !isSecret ? (element.value ?? element.innerText) : "";
+  const typed = verb === "type" && !isSecret ? (element.value ?? writtenIn(element)) : "";
   return {
     role: roleOf(element),
     name: lastingNames(element)[0] ?? "",

@@ -48,12 +48,19 @@ func Fullest(values []Value) (examples []lab.Example) {
 	}
 	var names []string
 	for _, v := range byRecord[best] {
-		if !slices.ContainsFunc(examples, func(e lab.Example) bool { return e.Value == v.Example().Value }) {
+		isRepeat := slices.ContainsFunc(examples, func(e lab.Example) bool { return e.Value == v.Example().Value })
+		if !isRepeat && (v.Column == "" || v.Is(chiefOf(v.Column, byRecord[best]))) {
 			example := Named(v.Example(), names)
 			examples, names = append(examples, example), append(names, example.Name)
 		}
 	}
 	return examples
+}
+
+// chiefOf is the value that stands for a column whose cell has several: its date, or else its first.
+func chiefOf(column string, record []Value) Value {
+	cell := slices.DeleteFunc(slices.Clone(record), func(v Value) bool { return v.Column != column })
+	return cell[max(slices.IndexFunc(cell, func(v Value) bool { return v.Type == lab.TypeDate }), 0)]
 }
 
 // byPlace groups the values by their place.
@@ -113,8 +120,10 @@ func markWording(values []Value) {
 		first := peers[0]
 		isRepeated := len(peers) >= fewestPeers && all(peers, func(v *Value) bool { return v.Text == first.Text })
 		isData := first.Members != nil || first.machineDate != "" || strings.ContainsAny(first.Text, "0123456789")
+		// A whole cell is its column's value, however many records agree on it.
+		isCell := columnOf(first.element) != "" && tidy(rawText(closest(first.element, "td", "th"))) == first.Text
 		for _, v := range peers {
-			v.IsWording = isRepeated && !isData && columnOf(v.element) == "" || isLabel(v)
+			v.IsWording = isRepeated && !isData && !isCell || isLabel(v)
 		}
 	}
 	for i := range values {

@@ -67,3 +67,15 @@ func TestAPageAboutOneThingIsNamedByItsLabels(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnAdminTableGivesItsHeadedColumnsAndNoneOfItsControls(t *testing.T) {
+	head := `<table><thead><tr><td><label class=screen-reader-text>Select all</label>
+		<th><a href="?by=title">Title <span class=screen-reader-text>Sort ascending.</span></a><th>Tags<th>Date<tbody>`
+	page, records := listOf(head, "</table>", func(i int, title string) string {
+		tags := []string{"<a href=/t>sea</a>, <a href=/t>oak</a>", "<a href=/t>ash</a>", "—<span class=sr-only>No tags</span>"}[i%3]
+		return fmt.Sprintf(`<tr><th><label class=screen-reader-text>Select %[1]s</label><td><strong><a href="/p/%[2]d">%[1]s</a></strong>
+			<div><span class=edit><a href="/e/%[2]d">Edit</a> | </span><span class=bin><a href="/b/%[2]d">Bin</a></span></div>
+			<td>%[3]s<td>%[4]s<br>2026/03/1%[2]d at 9:05 am`, title, i, tags, []string{"Published", "Last Modified"}[i%2])
+	})
+	wantFullest(t, Values(page, records), "title=Oak oar | url=https://shop.example/p/0 | tags[]=sea+oak | date:date=2026/03/10 at 9:05 am")
+}

@@ -12,6 +12,7 @@ import (
 
 	"skillforge/forge/value"
 	"skillforge/forge/witness"
+	"skillforge/internal/lazy"
 )
 
 // reader collects a page's texts.
@@ -50,7 +51,7 @@ func (r *reader) read(element *html.Node, own scope) {
 		switch {
 		case child.Type == html.TextNode:
 			run.WriteString(child.Data)
-		case child.Type != html.ElementNode || !witness.IsShown(child):
+		case child.Type != html.ElementNode || !isSeen(child):
 		case r.isEmphasis(child):
 			run.WriteString(rawText(child))
 		case slices.Contains(r.regions, child):
@@ -103,6 +104,13 @@ func (r *reader) isEmphasis(element *html.Node) bool {
 		!strings.HasSuffix(strings.TrimSpace(element.PrevSibling.Data), ":")
 }
 
+// spokenOnly are the classes of words for a screen reader, which a browser lays out but moves out of sight.
+var spokenOnly = lazy.Compile(`(?:^| )(?:sr-only|visually-?hidden|screen-reader-text)(?: |$)`)
+
+func isSeen(element *html.Node) bool {
+	return witness.IsShown(element) && !spokenOnly.MatchString(attribute(element, "class"))
+}
+
 // tidy folds white space, and drops the marks that only part a text from its neighbours.
 func tidy(text string) string {
 	return strings.TrimFunc(strings.Join(strings.Fields(text), " "), func(r rune) bool {
@@ -115,7 +123,7 @@ func rawText(element *html.Node) string {
 	for child := range element.ChildNodes() {
 		if child.Type == html.TextNode {
 			text.WriteString(child.Data)
-		} else if child.Type == html.ElementNode && witness.IsShown(child) {
+		} else if child.Type == html.ElementNode && isSeen(child) {
 			text.WriteString(rawText(child))
 		}
 	}

@@ -29,6 +29,8 @@ type Recording struct {
 	State *profile.State
 	// HasLogin means that the skill will run with a profile.
 	HasLogin bool
+	// IsFromFile means that State is not that of the visit, but of a profile.
+	IsFromFile bool
 	// Typed is what was typed into password fields.
 	Typed []string
 }

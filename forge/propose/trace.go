@@ -84,6 +84,7 @@ func (t *tracer) traceSlots(e *editor, entry *har.Entry, depth int) {
 		case !isSecret && s.place != "headers" && !t.authorWrote(text) && t.traceID(s, entry, depth, isOpaque, lacksParam):
 		case s.place == "headers" && strings.HasPrefix(s.name, "x-") && t.fromLogin(s, entry):
 		case mayBeKey && t.traceCredential(s, entry, depth, true):
+		case isSecret && t.fromAnotherLogin(s, entry):
 		case isSecret || mayBeKey:
 			t.secrets = append(t.secrets, text)
 			t.untraced = append(t.untraced, Untraced{s.place, s.name, true})

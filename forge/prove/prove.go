@@ -221,6 +221,9 @@ func (x *experiment) recorded(a *recipe.Action) []lab.Exchange {
 			exchanges = append(exchanges, lab.Exchange{Request: request, Response: lab.ResponseOf(entry)})
 		}
 	}
+	if x.candidate == nil {
+		return exchanges // A sitting replays the pages of its proof.
+	}
 	return append(exchanges, lab.Exchange{Request: lab.Wire{First: true, URL: a.Visit.URL}, Response: x.candidate.Response})
 }
 

@@ -46,7 +46,6 @@ type box struct {
 	node     *html.Node
 	tag      string
 	classes  []string
-	href     string
 	parent   *box
 	children []*box
 	depth    int
@@ -90,8 +89,7 @@ func (p *Page) add(node *html.Node, parent *box, text *strings.Builder) {
 			b := &box{tag: child.Data, classes: strings.Fields(attribute(child, "class")), parent: parent, depth: parent.depth + 1}
 			b.node, parent.children = child, append(parent.children, b)
 			if link, err := p.base.Parse(attribute(child, "href")); child.Data == "a" && attribute(child, "href") != "" && err == nil {
-				b.href = link.String()
-				p.links = append(p.links, b.href)
+				p.links = append(p.links, link.String())
 			}
 			p.add(child, b, text)
 			b.span = span{start, text.Len()}

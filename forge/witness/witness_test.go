@@ -118,11 +118,3 @@ func TestATeaserCoversLittleOfItsArticle(t *testing.T) {
 		t.Errorf("the article covers %v, and its teaser %v", whole, teaser)
 	}
 }
-
-func TestTextsAreWhatAPersonWouldPointAt(t *testing.T) {
-	page := See(`<li><a href="/7">Storm <mark>lan</mark>tern</a> · <b>Maker:</b> Acme<p><b>Price</b> 14.50<p hidden>Old`, "http://shop.example/find")
-	want := []Text{{"Storm lantern", "http://shop.example/7"}, {"Maker:", ""}, {"Acme", ""}, {"Price", ""}, {"14.50", ""}}
-	if got := page.Texts(); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -40,7 +41,7 @@ func TestWizardFromTheFirstScreenToAnInstalledSkill(t *testing.T) {
 	c := a.onConsole()
 	c.see("What should the skill do?").press(task.Goal, enterKey, a.Server.URL+"/shop", downKey, "Bad Name").see("lower-case letters")
 	c.press(ctrlU, task.ID, enterKey).accept("Here is the plan")
-	c.see("1 Search products").press("1", enterKey).see("what to type").press("lantern", enterKey)
+	c.see("1 Search products").press("lantern").accept("search for it")
 	c.see(`type "Search products" "lantern"`).see("GET /api/search").press(enterKey).accept("--query QUERY")
 	c.see("take them all").press(ctrlO).see("best first").press("北斗 lantern").see("have it").press(enterKey)
 	c.see("Which fields").press("r", ctrlU, "made_by", enterKey).see("made_by").press(ctrlC).wantExit(1)
@@ -133,4 +134,25 @@ func TestWizardByPointingAndCorrecting(t *testing.T) {
 	chained := a.Want("completed", "boats", "list-details", "--q=north")
 	wantColumn(t, chained, "harbour", "Leith, Cork, Wick")
 	wantColumn(t, chained, "crew", "3, 5, 2")
+}
+
+func TestWizardMakesFlagsOptionalAndFlagsOfFilters(t *testing.T) {
+	t.Parallel()
+	a := NewAuthor(t, http.HandlerFunc(inbox))
+	c := a.onConsole("new", a.Server.URL+"/?q=tides&unread=1&zugang="+inboxKey, "--name", "inbox", "--goal", "Search the entries.")
+	c.accept("What should", "Here is the plan", "Boxes and links", "[--query QUERY]", "take them all")
+	c.see(`"Only unread" stays at "yes"`).press("f").see("--only-unread").press(" ", enterKey).acceptTheRest().press(enterKey).wantExit(0)
+	wantColumn(t, a.Want("completed", "inbox", "--only-unread=yes", "--where=price>7", "--sort=-price"), "price", "11.5, 10.5, 8.5, 7.5")
+	if all := a.Want("completed", "inbox").Count; all != 12 {
+		t.Errorf("with no flag it gives %d of 12", all)
+	}
+}
+
+func TestWizardEditsTheTableOfARecording(t *testing.T) {
+	t.Parallel()
+	a, task := NewAuthor(t, demo.New()), taskNamed("shop-search")
+	a.Forge(0, append([]string{"record", a.Server.URL + task.Path, "-o", "visit.har"}, repeated("--step", task.Steps...)...)...)
+	c := a.onConsole("new", "--har", "visit.har", "--goal", task.Goal, "--param", "query=lantern")
+	c.accept("What should", "Here is the plan", "--query QUERY", "take them all", "Which fields").see("Are these the records")
+	c.press("r", "renamed", enterKey).see("renamed:").press(ctrlC).wantExit(1)
 }

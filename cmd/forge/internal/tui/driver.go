@@ -95,7 +95,26 @@ func (d *driver) narrow() {
 		d.at = number - 1
 	default:
 		d.shown = slices.DeleteFunc(slices.Clone(d.shown), func(e browser.Element) bool { return !strings.Contains(fold(e.Name), wanted) })
+		d.offerSearch(wanted)
 		d.at = min(len(d.shown)-1, 0)
+	}
+}
+
+// searchRole marks the row that types the line into the page's search box.
+const searchRole = "search"
+
+// offerSearch is for an author who just starts to type what they are looking for. It comes first unless a name begins so.
+func (d *driver) offerSearch(wanted string) {
+	at := slices.IndexFunc(d.page.elements, func(e browser.Element) bool { return e.Step.Verb == "type" && searchLike.MatchString(e.Name) })
+	if at < 0 || !d.isForReading() {
+		return
+	}
+	search := d.page.elements[at]
+	search.Role, search.Value, search.Step.Value = searchRole, d.line.text(), d.line.text()
+	if slices.ContainsFunc(d.shown, func(e browser.Element) bool { return strings.HasPrefix(fold(e.Name), wanted) }) {
+		d.shown = append(d.shown, search)
+	} else {
+		d.shown = slices.Insert(d.shown, 0, search)
 	}
 }
 
@@ -135,6 +154,10 @@ func (d *driver) use(element browser.Element) {
 	case "":
 		d.record.app.fail(errors.New(`forge cannot tell that one from the others: write a step such as click "css=..."`))
 	case "type":
+		if element.Role == searchRole {
+			d.do(element.Step, pressEnter)
+			return
+		}
 		d.field, d.text = &element, newInput(element.Value)
 		d.text.isMasked = element.Role == "password"
 	case "select":
@@ -150,11 +173,15 @@ func (d *driver) use(element browser.Element) {
 	}
 }
 
-// sendsOnEnter is false in a form that has more fields to fill in.
-func (d *driver) sendsOnEnter() bool {
+var pressEnter = step.Step{Verb: "press", Target: "Enter"}
+
+// isForReading is false where the page has a form with more fields to fill in.
+func (d *driver) isForReading() bool {
 	hasPassword := slices.ContainsFunc(d.page.elements, func(e browser.Element) bool { return e.Role == "password" })
-	return d.text.isMasked || !hasPassword && d.record.login == nil && !d.record.app.draft().Write
+	return !hasPassword && d.record.login == nil && !d.record.app.draft().Write
 }
+
+func (d *driver) sendsOnEnter() bool { return d.text.isMasked || d.isForReading() }
 
 func (d *driver) fill(key tea.KeyMsg) {
 	switch {
@@ -173,7 +200,7 @@ func (d *driver) fill(key tea.KeyMsg) {
 		}
 		steps := []step.Step{{Verb: "type", Target: d.field.Step.Target, Value: d.text.Value()}}
 		if key.Type == tea.KeyEnter && d.sendsOnEnter() {
-			steps = append(steps, step.Step{Verb: "press", Target: "Enter"})
+			steps = append(steps, pressEnter)
 		}
 		d.do(steps...)
 	default:
@@ -257,7 +284,7 @@ func (d *driver) prompt(width int) string {
 		lead := look.chosen.Render(cut(plain(d.field.Name), width/3) + " ❯ ")
 		return lead + d.text.view("what to type", width-widthOf(lead), true)
 	}
-	return look.chosen.Render("❯ ") + d.line.view("type a number or a name from the list, or a step such as scroll", width-2, true)
+	return look.chosen.Render("❯ ") + d.line.view("type a number or a name from the list, or what to search for", width-2, true)
 }
 
 // help is nil while Enter belongs to the screen.
@@ -271,6 +298,8 @@ func (d *driver) help() []hint {
 		return []hint{{"enter", "type it and press Enter"}, {"tab", "only type it"}, {"esc", "cancel"}}
 	case d.field != nil:
 		return []hint{{"enter", "type it"}, {"esc", "cancel"}}
+	case d.at >= 0 && d.shown[d.at].Role == searchRole:
+		return []hint{{"enter", "search for it"}, {"↑↓", "move"}, {"esc", "clear"}}
 	case d.at >= 0:
 		does := map[string]string{"type": "type into it", "select": "choose from it"}[d.shown[d.at].Step.Verb]
 		return []hint{{"enter", cmp.Or(does, "click it")}, {"↑↓", "move"}, {"esc", "clear"}}

@@ -41,6 +41,11 @@ func (s *rowsScreen) pick(title string, record *jsonv.Value, isStart startTest, 
 		if window != nil && b.hasMoved && b.workshop.Revisit(ctx, d) != nil {
 			window = nil // The terminal has the page too.
 		}
+		if window != nil {
+			_ = window.Highlight(ctx, textsOf(slices.DeleteFunc(slices.Clone(values), func(v point.Value) bool {
+				return v.Record != at || len(columnsOf(record, v)) == 0
+			})))
+		}
 		return ctx.Err()
 	}, func() {
 		isOwn := func(v point.Value) bool { return at < 0 || v.Record == at || p.proof.Action.Single }
@@ -49,7 +54,10 @@ func (s *rowsScreen) pick(title string, record *jsonv.Value, isStart startTest, 
 			start = slices.IndexFunc(values, isOwn)
 		}
 		next.picker = newPicker(values, start, func(v point.Value) {
-			next.leave()
+			// The lesson is about the record that the value is in, which need not be the one that the author came for.
+			if next.leave(); at >= 0 && v.Record != point.Outside {
+				s.at = v.Record
+			}
 			then(v)
 		})
 		next.listen(a, window, next.picker)

@@ -24,12 +24,17 @@ type picker struct {
 func newPicker(values []point.Value, start int, onPick func(point.Value)) *picker {
 	p := &picker{values: values, filter: newInput(""), onPick: onPick}
 	p.showAll(start)
+	p.scrollToRecord()
+	return p
+}
+
+// scrollToRecord puts the cursor's record at the top, below one line of what comes before it.
+func (p *picker) scrollToRecord() {
 	first := p.at
-	for first > 0 && values[first].Record != point.Outside && values[first-1].Record == values[first].Record {
+	for first > 0 && p.values[first].Record != point.Outside && p.values[first-1].Record == p.values[first].Record {
 		first--
 	}
 	p.top = max(first-1, 0)
-	return p
 }
 
 func (p *picker) showAll(at int) {
@@ -98,19 +103,30 @@ func (p *picker) pick(v point.Value) {
 
 // click picks what the author has clicked in the window. texts are what the click may mean, the likeliest first.
 func (p *picker) click(texts []string) {
+	// A text may stand in several records, and a selection may be only a part of a value.
 	near := p.current().Record
-	for _, text := range texts {
-		at := slices.IndexFunc(p.values, func(v point.Value) bool { return v.Record == near && v.Reads(text) })
+	find := func(fits func(point.Value) bool) bool {
+		at := slices.IndexFunc(p.values, func(v point.Value) bool { return v.Record == near && fits(v) })
 		if at < 0 {
-			at = slices.IndexFunc(p.values, func(v point.Value) bool { return v.Reads(text) })
+			at = slices.IndexFunc(p.values, fits)
 		}
 		if at >= 0 {
 			p.showAll(at)
-			p.pick(p.values[at])
+			p.scrollToRecord()
+		}
+		return at >= 0
+	}
+	for _, text := range texts {
+		if find(func(v point.Value) bool { return v.Reads(text) }) {
+			p.pick(p.current())
 			return
 		}
 	}
-	p.pick(point.Value{Record: point.Outside}.Part(texts[0]))
+	whole := point.Value{Record: point.Outside}
+	if find(func(v point.Value) bool { return strings.Contains(v.Text, texts[0]) }) {
+		whole = p.current()
+	}
+	p.pick(whole.Part(texts[0]))
 }
 
 // bracket draws a record's values together.

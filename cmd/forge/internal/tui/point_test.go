@@ -42,6 +42,9 @@ func TestAClickMeansTheInnermostTextThatIsAValue(t *testing.T) {
 	p.picks = nil
 	p.click([]string{"Lantern", "Côte Lantern ·", "Côte Lantern 194"})
 	wantPicks(t, s, "[name=Côte Lantern]")
+	s.job = nil
+	p.click([]string{"seller2"})
+	wantPicks(t, s, "[name=Côte Lantern seller=seller2]")
 }
 
 func TestChangingThePicksKeepsTheTablesEdits(t *testing.T) {

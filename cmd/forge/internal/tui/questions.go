@@ -18,17 +18,20 @@ func (s *rowsScreen) ask(q lab.OpenQuestion) {
 		return
 	}
 	known := landmarks(q.Record, s.fields(), q.Field)
-	record, asked := q.Record, fmt.Sprintf("Which is the record's %s?", q.Field)
+	asked := fmt.Sprintf("Which is the record's %s?", q.Field)
 	if len(known) > 0 {
 		asked = fmt.Sprintf("Which is the %s of %s?", q.Field, jsonv.Quote(known[0].Value))
 	}
-	if at := slices.IndexFunc(s.proof.Items, func(item *jsonv.Value) bool {
-		return !slices.ContainsFunc(known, func(e lab.Example) bool { return item.Get(e.Name).Plain() != e.Value })
-	}); at >= 0 {
-		record, s.at, s.column = s.proof.Items[at], at, max(slices.Index(s.proof.Action.FieldNames(), q.Field), 0)
-	}
 	give := func(example lab.Example) {
 		s.teach(teach.Lesson{Args: q.Args, Fields: append(slices.Clone(known), example)})
+	}
+	// The record may be one that other arguments gave, and so have no row in the table.
+	pointAtIt := func() { s.pickField(q.Record, q.Field, func(v point.Value) { give(exampleFor(q.Field, v)) }) }
+	if at := slices.IndexFunc(s.proof.Items, func(item *jsonv.Value) bool {
+		return !slices.ContainsFunc(known, func(e lab.Example) bool { return item.Get(e.Name).Plain() != e.Value })
+	}); at >= 0 && len(known) > 0 {
+		s.at, s.column = at, max(slices.Index(s.proof.Action.FieldNames(), q.Field), 0)
+		pointAtIt = func() { s.correct("c", q.Field) }
 	}
 	var options []option
 	for _, v := range q.Values {
@@ -38,9 +41,7 @@ func (s *rowsScreen) ask(q lab.OpenQuestion) {
 	}
 	s.open(asked, append(options,
 		option{"It has none", "", func() { s.teach(teach.Lesson{Args: q.Args, Fields: known, Absent: []string{q.Field}}) }},
-		option{"Something else", "I will point at it", func() {
-			s.pickField(record, q.Field, func(v point.Value) { give(exampleFor(q.Field, v)) })
-		}})...)
+		option{"Something else", "I will point at it", pointAtIt})...)
 }
 
 func (s *rowsScreen) askAboutRow(q lab.OpenQuestion) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -213,8 +214,13 @@ var scenes = map[string]func(s scene){
 		r.proof.Questions = []lab.OpenQuestion{{Field: "price", Record: r.proof.Items[1], Values: values}}
 		r.settle()
 	},
-	"record":        func(s scene) { s.record(false) },
-	"record-type":   func(s scene) { s.record(false); s.keys("1", "enter") },
+	"record":      func(s scene) { s.record(false) },
+	"record-type": func(s scene) { s.record(false); s.keys("1", "enter") },
+	"record-search": func(s scene) {
+		d := s.record(false).driver
+		d.page.elements = slices.DeleteFunc(d.page.elements, func(e browser.Element) bool { return e.Role == "password" })
+		s.keys("ome")
+	},
 	"record-select": func(s scene) { s.record(false); s.keys("mak", "enter") },
 	"record-text":   func(s scene) { s.record(false); s.keys("tab") },
 	"record-login":  func(s scene) { s.record(true); s.keys("passw", "enter", "hunter2") },
