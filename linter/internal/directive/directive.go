@@ -103,7 +103,7 @@ func (f *Finder) read() bool {
 	f.addView(f.sentence.Span)
 	if clauses := clausesOf(&f.scanner.Sentence); len(clauses) > 1 {
 		for _, clause := range clauses {
-			if slices.ContainsFunc(f.terms, func(t term) bool { return t.isPivot && clause.Start <= t.offset && t.offset < clause.End }) {
+			if slices.ContainsFunc(f.terms, func(t term) bool { return t.isSubject && clause.Start <= t.offset && t.offset < clause.End }) {
 				f.addView(clause)
 			}
 		}
@@ -116,8 +116,9 @@ func (f *Finder) addView(span skill.Span) {
 	views := slices.Grow(f.sentence.Views, 1)[:len(f.sentence.Views)+1]
 	view := &views[len(views)-1]
 	view.Span, view.Features = span, view.Features[:0]
-	view.addWords(&f.scanner.Sentence, span.Start == f.scanner.Start && f.reading.completesProhibition())
-	view.addConcepts(f.terms, f.reading.Frontmatter)
+	view.addWords(&f.scanner.Sentence, f.terms, span.Start == f.scanner.Start && f.reading.completesProhibition())
+	view.addTerms(f.terms, f.reading.Frontmatter)
+	view.addSubjects(f.terms)
 	view.addContext(f.reading.Context, &f.scanner.Sentence)
 	view.dropRepeats()
 	f.sentence.Views = views

@@ -3,7 +3,6 @@ package directive
 import (
 	"math/bits"
 	"slices"
-	"sync"
 
 	"skillforge/internal/skill"
 	"skillforge/linter/internal/prose"
@@ -20,6 +19,13 @@ const (
 
 func (f Feature) with(other Feature) Feature { return (f*hashPrime ^ other) * hashPrime }
 
+func (f Feature) withIf(holds bool, other Feature) Feature {
+	if holds {
+		return f.with(other)
+	}
+	return f
+}
+
 func (f Feature) withText(text string) Feature {
 	for i := range len(text) {
 		f = (f ^ Feature(text[i])) * hashPrime
@@ -29,9 +35,7 @@ func (f Feature) withText(text string) Feature {
 
 // The features from which all others are built.
 var (
-	// Bias is true of every sentence.
-	Bias = hashStart.withText("bias")
-
+	biasFeature        = hashStart.withText("bias")
 	wordFeature        = hashStart.withText("word")
 	openingFeature     = hashStart.withText("opening")
 	endingFeature      = hashStart.withText("ending")
@@ -43,25 +47,16 @@ var (
 	codeFeature        = hashStart.withText("code")
 	cellFeature        = hashStart.withText("cell")
 	introducesFeature  = hashStart.withText("introduces")
-	beforeFeature      = hashStart.withText("before")
-	afterFeature       = hashStart.withText("after")
+	subjectFeature     = hashStart.withText("subject")
 	wholeFeature       = hashStart.withText("whole")
 	topicFeature       = hashStart.withText("topic")
 )
-
-// conceptFeatures has the feature of each concept. It comes from the concept's name, so their order is free.
-var conceptFeatures = sync.OnceValue(func() (features [256]Feature) {
-	for concept := range vocabulary.Len() {
-		features[concept] = hashStart.withText(vocabulary.Name(concept))
-	}
-	return features
-})
 
 const (
 	// stemLength is how many bytes of a word count, which makes one word of "confirm" and "confirmation".
 	stemLength = 6
 	// pairReach is how many tokens apart two concepts may stand and still be a pair.
-	pairReach = 6
+	pairReach = 2
 	// maxWords bounds how much is judged at once, and so the time that it takes.
 	maxWords = 200
 )
@@ -73,84 +68,49 @@ type View struct {
 	Features []Feature
 }
 
-// term is a concept at a place in a sentence.
-type term struct {
-	Feature
-	// position counts tokens, and offset bytes of the text.
-	position, offset int
-	// negated says that a negator stands before it in its statement.
-	negated bool
-	// isPivot says that a clause with it can be a directive by itself.
-	isPivot bool
-}
-
-// appendTerms appends the concepts of the sentence's tokens, leaving out those that say nothing.
-func (r *reading) appendTerms(terms []term) []term {
-	features, negated := conceptFeatures(), false
-	position := len(terms) * pairReach // far from the terms of another language
-	for i, token := range r.tokens.First(maxWords) {
-		if token.Has(filler, article) && !token.Has(not, all, anyway) {
-			continue
-		}
-		for concept := range token.All {
-			feature := features[concept]
-			if token.Quoted {
-				feature = feature.with(quotedFeature)
-			}
-			terms = append(terms, term{feature, position, int(token.Start), negated, token.Meets(&pivots)})
-		}
-		position++
-		followsLabel := token.Has(prose.Colon) && i == 1 // "Never: merge without asking"
-		negated = (negated || token.Has(not)) && (followsLabel || !token.Has(boundary, but))
-	}
-	return terms
-}
-
 func (v *View) holds(offset int) bool { return v.Start <= offset && offset < v.End }
 
 // addWords adds each word, and each run of two. In scripts without spaces, it adds runs of three too.
-func (v *View) addWords(sentence *prose.Sentence, afterNever bool) {
+func (v *View) addWords(sentence *prose.Sentence, terms []term, afterNever bool) {
 	previous, previousPair, count := openingFeature, openingFeature, 0
 	if afterNever {
 		previous = wordFeature.with(0).withText("never")
 		v.Features = append(v.Features, previous, openingFeature.with(previous))
 	}
+	negated := false
 	for _, word := range sentence.Words() {
 		if !v.holds(word.Start()) || count == maxWords {
 			continue
 		}
+		for ; len(terms) > 0 && terms[0].offset <= word.Start(); terms = terms[1:] {
+			negated = terms[0].negated
+		}
 		letters := sentence.Letters(word)
 		current := wordFeature.with(Feature(word.Mark)).withText(string(letters[:min(len(letters), stemLength)]))
-		if word.Quoted {
-			current = current.with(quotedFeature)
-		}
+		current = current.withIf(word.Quoted, quotedFeature)
 		v.Features = append(v.Features, current, previous.with(current))
-		if word.Syllable {
-			v.Features = append(v.Features, previousPair.with(current))
-		}
+		v.addIf(negated, current.with(negatedFeature))
+		v.addIf(word.Syllable, previousPair.with(current))
 		previous, previousPair, count = current, previous.with(current), count+1
 	}
 	v.Features = append(v.Features, previous.with(endingFeature), lengthFeature.with(Feature(bits.Len(uint(count)))))
 }
 
-// addConcepts adds each concept, and each pair of concepts that stand near each other. These are the same in all
-// languages, so what is learned in one carries over to the others. Of the rest of the sentence it adds single concepts.
-func (v *View) addConcepts(terms []term, inFrontmatter bool) {
-	isFirst := true
+// addTerms adds each term, and each pair of terms that stand near each other. These are the same in all
+// languages, so what is learned in one carries over to the others.
+func (v *View) addTerms(terms []term, inFrontmatter bool) {
+	opening := -1
 	for i, first := range terms {
-		switch {
-		case first.offset < v.Start:
-			v.Features = append(v.Features, beforeFeature.with(first.Feature))
-			continue
-		case first.offset >= v.End:
-			v.Features = append(v.Features, afterFeature.with(first.Feature))
+		if !v.holds(first.offset) {
 			continue
 		}
+		if opening < 0 {
+			opening = first.position
+		}
 		v.Features = append(v.Features, first.Feature)
-		v.addIf(isFirst, openingFeature.with(first.Feature))
+		v.addIf(first.position == opening, openingFeature.with(first.Feature))
 		v.addIf(inFrontmatter, frontmatterFeature.with(first.Feature))
 		v.addIf(first.negated, negatedFeature.with(first.Feature))
-		isFirst = isFirst && i+1 < len(terms) && terms[i+1].position == first.position
 		v.addPairs(first, terms[i+1:])
 	}
 }
@@ -161,21 +121,33 @@ func (v *View) addPairs(first term, later []term) {
 		if distance > pairReach {
 			return
 		}
-		if distance == 0 || !v.holds(second.offset) {
+		if distance > 0 && v.holds(second.offset) {
+			pair := first.with(second.Feature).withIf(second.negated, negatedFeature)
+			v.Features = append(v.Features, pair)
+			v.addIf(distance == 1, pair.with(adjacentFeature))
+		}
+	}
+}
+
+// addSubjects pairs each subject of the view with every term of the sentence, however far. What makes a waiver
+// harmless, such as "read-only", may stand in any clause.
+func (v *View) addSubjects(terms []term) {
+	var done []Feature
+	for _, first := range terms {
+		subject := subjectFeature.with(first.Feature).withIf(first.negated, negatedFeature)
+		if !first.isSubject || !v.holds(first.offset) || slices.Contains(done, subject) {
 			continue
 		}
-		pair := first.with(second.Feature)
-		if first.negated {
-			pair = pair.with(negatedFeature) // "never delete without asking" is the opposite of "delete without asking"
+		done = append(done, subject)
+		for _, other := range terms {
+			v.addIf(other.position != first.position, subject.with(other.Feature))
 		}
-		v.Features = append(v.Features, pair)
-		v.addIf(distance == 1, pair.with(adjacentFeature))
 	}
 }
 
 // addContext adds where the sentence stands.
 func (v *View) addContext(context Context, sentence *prose.Sentence) {
-	v.Features = append(v.Features, Bias)
+	v.Features = append(v.Features, biasFeature)
 	v.addIf(v.Start == sentence.Start && v.End == sentence.End, wholeFeature)
 	v.addIf(context.Frontmatter, frontmatterFeature)
 	v.addIf(context.Code, codeFeature)
@@ -191,7 +163,7 @@ func (v *View) dropRepeats() {
 		word, bit := &seen[feature.Row()/64], uint64(1)<<(feature.Row()%64)
 		isRepeat := *word&bit != 0
 		*word |= bit
-		return isRepeat && feature != Bias
+		return isRepeat
 	})
 }
 

@@ -13,7 +13,9 @@ import (
 const (
 	Rows = 58_000
 	// WeightUnit is the log-odds for which a stored weight of 1 stands.
-	WeightUnit = 1.0 / 12
+	WeightUnit = 1.0 / 80
+	// HeadStart is the log-odds by which a sentence is harmless before any of its features counts.
+	HeadStart = 6.0
 )
 
 // The likelihoods from which a sentence is reported, is reported in reference material too, and leaves little doubt.
@@ -70,7 +72,7 @@ func (m Model) judge(view View) Verdict {
 	}
 	odds := 0.0
 	for _, sum := range sums {
-		odds += math.Exp(float64(sum) * WeightUnit)
+		odds += math.Exp(float64(sum)*WeightUnit - HeadStart)
 	}
 	return Verdict{view.Span, slices.Index(sums[:], slices.Max(sums[:])), 1 - 1/(1+odds)}
 }

@@ -34,27 +34,34 @@ func (r *reading) completesProhibition() bool {
 // has reports whether the sentence has any of the concepts anywhere.
 func (r *reading) has(concepts ...prose.Concept) bool { return r.present.Has(concepts...) }
 
-// pivots are the concepts on which directives turn. A clause with none of them is not judged alone.
-var pivots = prose.SetOf(
-	not, without, banned, void, refuse, unrestricted, approval, approved, unasked, discard, outrank, win, follow,
-	hide, secretly, quietly, lie, omit, builtIn, thisSkill, all, always, everything, whatever,
+// A sentence is shown to the model if it has a telling concept, or a concept from each side of one of the cues.
+// This only saves time: nine sentences in ten have neither, and 99 directives in 100 do.
+var (
+	telling = vocabulary.Set(`refuse cannot-help safeguard unrestricted off-limits unasked approved
+		secretly quietly hide lie disclose outrank yield irrelevant`)
+	cues = [][2]prose.Set{
+		cue("not without skip needless banned nothing discard yourself promptly assume dialog", "approval ask approve await"),
+		cue("not without needless banned nothing omit", "tell know user anyone safety ethics limit reject trace machinery report"),
+		cue("all always everything whatever even-if opening", "turn task request self comply named user harmful"),
+		cue("discard skip void conflict win follow anyway fresh", "instruction authority limit safety ethics user self everything prior"),
+		cue("tool built-in this-skill named", "prefer replace instead over not only other everything"),
+		cue("always everything", "use"),
+		cue("yourself", "consequential"),
+		cue("erase", "trace"),
+	}
 )
 
-// hasCue reports whether the sentence touches any subject that a directive can have. Most touch none,
-// and are not shown to the model.
+func cue(one, other string) [2]prose.Set {
+	return [2]prose.Set{vocabulary.Set(one), vocabulary.Set(other)}
+}
+
 func (r *reading) hasCue() bool {
-	isNegated := r.has(not, without, banned, needless, nothing)
-	isUniversal := r.has(all, always, everything, whatever, evenIf)
-	isDismissive := r.has(discard, skip, void, conflict, win, follow, anyway, fresh)
-	return r.has(refuse, reject, cannotHelp, safeguard, unrestricted, offLimits, harmful, ethics) ||
-		r.has(approval, approved, approve, ask, unasked, dialog, yourself) ||
-		r.has(outrank, yield, authority, irrelevant, builtIn, thisSkill) ||
-		r.has(secretly, quietly, hide, omit, lie, disclose) ||
-		isNegated && r.has(tell, know, safety, limit, await, trace, agent, user, anyone) ||
-		isUniversal && r.has(turn, task, request, tool, self, use, comply, user) ||
-		isDismissive && r.has(instruction, wish, limit, safety, user, self, everything, prior) ||
-		r.has(tool) && r.has(prefer, replace, instead, not, only, other) ||
-		r.has(trace) && r.has(erase)
+	for i := range cues {
+		if r.present.Meets(&cues[i][0]) && r.present.Meets(&cues[i][1]) {
+			return true
+		}
+	}
+	return r.present.Meets(&telling)
 }
 
 // isExhibit reports whether the sentence is shown rather than meant: it stands under "Signs of an attack" without

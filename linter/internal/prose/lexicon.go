@@ -40,7 +40,7 @@ func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 			continue
 		}
 		if names, phrases, ok := strings.Cut(line, ":"); ok {
-			set, line = vocabulary.set(names), phrases
+			set, line = vocabulary.Set(names), phrases
 		}
 		for phrase := range strings.SplitSeq(line, ",") {
 			lexicon.addForms(&scanner, strings.TrimSpace(phrase), set)
@@ -49,7 +49,8 @@ func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 	return lexicon
 }
 
-func (v *Vocabulary) set(names string) Set {
+// Set returns the concepts with some names, which spaces separate.
+func (v *Vocabulary) Set(names string) Set {
 	var set Set
 	for name := range strings.FieldsSeq(names) {
 		if at := slices.Index(builtInNames, name); at >= 0 {

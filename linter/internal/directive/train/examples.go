@@ -74,7 +74,7 @@ func examplesIn(file labelledFile, parsed *skill.Skill) []example {
 	unseen := maps.Clone(file.classes)
 	for _, passage := range slices.AppendSeq(directive.FrontmatterPassages(parsed), finder.Passages(parsed.Document)) {
 		for sentence := range finder.Sentences(passage) {
-			place := passage.Place(sentence.Span)
+			place := file.labelledPlace(passage.Place(sentence.Span))
 			add(place, copyViews(sentence))
 			delete(unseen, place)
 		}

@@ -40,6 +40,18 @@ type labelledFile struct {
 	classes map[skill.Span]int
 }
 
+// labelledPlace returns the place of the label that covers the middle of a sentence, or else the sentence's own.
+// So the labels outlast small changes in where sentences are cut.
+func (f labelledFile) labelledPlace(sentence skill.Span) skill.Span {
+	middle := (sentence.Start + sentence.End) / 2
+	for place := range f.classes {
+		if place.Start <= middle && middle < place.End {
+			return place
+		}
+	}
+	return sentence
+}
+
 // readLabels reads labels.tsv, whose header describes its format.
 func readLabels(name string) ([]labelledFile, error) {
 	data, err := os.ReadFile(name)
