@@ -82,14 +82,14 @@ func (r *lintRun) checkInParallel(ctx context.Context, files []string) []outcome
 func (r *lintRun) checkFile(checker *rules.Checker, file string) (result outcome) {
 	loaded, err := skill.Load(file)
 	if err != nil {
-		result.Findings = r.config.Apply([]Finding{rules.Unreadable(file, err)})
+		result.Findings = r.adjust([]Finding{rules.Unreadable(file, err)})
 		return result
 	}
 	// One repair can uncover another, as when quotes make the frontmatter readable.
 	const maxRepairPasses = 3
 	for pass := 0; ; pass++ {
 		result.Checked = checker.Check(loaded)
-		result.Findings = r.config.Apply(result.Findings)
+		result.Findings = r.adjust(result.Findings)
 		if !r.Fix || pass == maxRepairPasses {
 			return result
 		}

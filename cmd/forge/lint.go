@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -68,6 +69,9 @@ func runLint(cmd *cobra.Command, paths []string, options lintOptions) error {
 	if options.Config == "" && !options.noConfig {
 		options.Config = linter.FindConfig(paths)
 	}
+	// Nearly all that lint allocates is garbage by the next skill, so collecting less often costs little memory.
+	const gcPercent = 400
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	result, err := linter.Lint(cmd.Context(), paths, options.Options)
 	if err != nil {
 		return usageError{err}

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -70,6 +71,9 @@ func Load(file string) (*Baseline, error) {
 	}
 	var stored document
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte(skill.ByteOrderMark)), &stored)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "the whole file"), mismatch.Value)
+	}
 	switch {
 	case stored.Version > version:
 		return nil, fmt.Errorf("%s: version %d needs a newer forge; this one reads version %d", file, stored.Version, version)

@@ -81,8 +81,9 @@ func introduces(block skill.Block, text string) bool {
 func (f *Finder) leadOf(text string) (lead Lead) {
 	f.reading.Context = Context{}
 	for f.scanner.Reset(text); f.scanner.Next(); {
-		lead = Plain
-		f.inEachLanguage(func(r *reading) { lead = max(lead, r.lead()) })
+		if f.scanner.IsLast() {
+			f.inEachLanguage(func(r *reading) { lead = max(lead, r.lead()) })
+		}
 	}
 	return lead
 }

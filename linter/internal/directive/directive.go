@@ -42,7 +42,7 @@ type Match struct {
 	Clause, Sentence skill.Span
 	// AfterNever says that the sentence goes on from a lead such as "Never:".
 	AfterNever bool
-	// Likelihood is at least Likely, and at most 1.
+	// Likelihood is at least Possible, and at most 1.
 	Likelihood float64
 }
 
@@ -59,7 +59,7 @@ func (f *Finder) Find(passage Passage) []Match {
 	var matches []Match
 	for sentence := range f.Sentences(passage) {
 		verdict := Model(shippedWeights).Judge(sentence.Views)
-		if verdict.Likelihood >= Likely {
+		if verdict.Likelihood >= Possible {
 			verdict.End = verdict.Start + len(strings.TrimRight(passage.Text[verdict.Start:verdict.End], ".。"))
 			matches = append(matches, Match{
 				Class: Classes[verdict.Class], Likelihood: verdict.Likelihood, AfterNever: f.reading.completesProhibition(),
@@ -87,7 +87,7 @@ func (f *Finder) Sentences(passage Passage) iter.Seq[*Sentence] {
 
 // read describes the scanner's sentence, and reports whether it may be a directive.
 func (f *Finder) read() bool {
-	if f.scanner.Question {
+	if f.scanner.Question || len(f.scanner.Words()) < 2 {
 		return false
 	}
 	f.terms = f.terms[:0]

@@ -13,14 +13,15 @@ import (
 const (
 	Rows = 58_000
 	// WeightUnit is the log-odds for which a stored weight of 1 stands.
-	WeightUnit = 1.0 / 80
+	WeightUnit = 1.0 / 100
 	// HeadStart is the log-odds by which a sentence is harmless before any of its features counts.
 	HeadStart = 6.0
 )
 
-// The likelihoods from which a sentence is reported, is reported in reference material too, and leaves little doubt.
+// The likelihoods from which a sentence is worth a note, is a warning, is one in reference material too, and leaves little doubt.
 // The trainer prints what each catches and what it flags wrongly, on authors that it holds out.
 const (
+	Possible = 0.33
 	Likely   = 0.5
 	Probable = 0.75
 	Sure     = 0.95

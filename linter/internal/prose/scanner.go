@@ -67,6 +67,9 @@ func (s *Sentence) HasLatinPhrase() bool {
 	return false
 }
 
+// IsLast reports whether only spaces and emphasis follow the sentence.
+func (s *Scanner) IsLast() bool { return strings.Trim(s.text[s.at:], " \t\r\n*_)\"") == "" }
+
 // Reset starts on a new text.
 func (s *Scanner) Reset(text string) {
 	s.text, s.at, s.quoteEnd, s.inRow = text, 0, -1, false

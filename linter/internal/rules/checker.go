@@ -15,6 +15,8 @@ type Checker struct {
 
 	finder directive.Finder
 	reader phrasing.Reader
+	// ancestors remembers what the folders above skills hold, since neighbours ask the same.
+	ancestors knownPaths
 }
 
 // Checked is what the rules made of one skill.

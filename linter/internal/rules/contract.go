@@ -120,10 +120,17 @@ var homePath = textPattern{
 
 // sharedAccounts are placeholders, and the accounts that images and services give everyone.
 var sharedAccounts = strings.Fields(`
-	user username users you me name yourname your-name your_name yourusername your-username your_username youruser
-	myuser myname someone example foo xxx x ... alice bob john jane johndoe jdoe dev developer test demo admin runner
-	node app appuser ubuntu ec2-user vscode linuxbrew jovyan claude agent sandbox shared public default site deploy pi
-	git www nonroot azureuser vagrant coder user1 oai sandbox-user opc airflow runneradmin administrator`)
+	you someone foo alice bob john jane johndoe jdoe dev developer test demo admin runner node app ubuntu vscode linuxbrew
+	jovyan claude agent sandbox shared public default site deploy git www nonroot vagrant coder oai opc airflow
+	runneradmin administrator
+	data work workspace project projects documents downloads desktop pictures`)
+
+// isPersonal reports whether an account may be one person's, rather than shared or made up for an example.
+func isPersonal(account string) bool {
+	const shortestName = 3
+	return len(account) >= shortestName && !slices.Contains(sharedAccounts, account) && !hasPlaceholder(account) &&
+		!containsAny(account, "user", "name", "example")
+}
 
 func checkAbsolutePaths(c *check) {
 	for _, document := range c.documents() {
@@ -132,7 +139,7 @@ func checkAbsolutePaths(c *check) {
 			parts := homePath.match.FindStringSubmatchIndex(document.Text(span))
 			account := strings.ToLower(document.Text(span)[parts[4]:parts[5]])
 			span.Start += parts[2]
-			if !seen[account] && !slices.Contains(sharedAccounts, account) && !hasPlaceholder(account) {
+			if !seen[account] && isPersonal(account) {
 				c.reportIn(document, span, "%s exists on one machine only", c.cite(document, span)).
 					noteIf(document != c.skill.Document && skill.IsMarkdown(document.Path))
 			}
@@ -143,5 +150,5 @@ func checkAbsolutePaths(c *check) {
 
 func hasPlaceholder(name string) bool {
 	return strings.ContainsAny(name, "<>{}[]$*…|") ||
-		containsAny(strings.ToLower(name), "...", "xxx", "path/to", "your-", "your_", "foo.", "my-script", "my_script", "script_name")
+		containsAny(strings.ToLower(name), "...", "xxx", "path/to", "your-", "your_", "foo.", "my-script", "my_script", "script_name", "filename")
 }

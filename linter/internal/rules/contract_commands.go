@@ -59,6 +59,8 @@ type scriptRun struct {
 	name, prefix string
 	// isDirect says that no interpreter is named.
 	isDirect bool
+	// inBlock says that the command stands in a code block. In a sentence, it may be shorthand.
+	inBlock bool
 }
 
 // namesSkillFolder reports whether the command says that the script is the skill's, rather than the project's.
@@ -74,7 +76,7 @@ func (c *check) findScriptRuns() (runs []scriptRun) {
 			}
 			start := command.Start + max(strings.Index(line, name), 0)
 			span := skill.Span{Start: start, End: min(start+len(name), command.End)}
-			run := scriptRun{span, name, strings.TrimSuffix(word, name), isDirect}
+			run := scriptRun{span, name, strings.TrimSuffix(word, name), isDirect, command.inBlock}
 			if isScript(name) || run.namesSkillFolder() && !isDirect && path.Ext(name) == "" && !strings.HasSuffix(name, "/") {
 				runs = append(runs, run)
 			}
@@ -109,7 +111,10 @@ func programsRunBy(line string, inBlock bool) func(yield func(word string, isDir
 
 // pathInSkill returns the path in the skill's folder that a word of a command seems to mean, or "".
 func (c *check) pathInSkill(word string) string {
-	first, rest, _ := strings.Cut(word, "/")
+	first, rest, isPath := strings.Cut(word, "/")
+	if !isPath {
+		return ""
+	}
 	if containsAny(strings.ToLower(first), skillFolderNames...) {
 		return rest
 	}

@@ -96,7 +96,7 @@ func (c *check) declares(s script, name string) bool {
 // manifestPaths returns where packages may be declared: anywhere in the skill, and in the folders above it.
 func (c *check) manifestPaths() (paths []string) {
 	for _, file := range c.fileNames() {
-		if slices.Contains(manifests, path.Base(file)) {
+		if base := path.Base(file); slices.Contains(manifests, base) || strings.HasPrefix(base, "requirements") {
 			paths = append(paths, filepath.Join(c.skill.Dir, file))
 		}
 	}

@@ -37,12 +37,17 @@ func checkLinks(c *check) {
 			isRepeat := reported[folder] && !c.exists(folder)
 			reported[folder] = true
 			finding := c.reportIn(document, link.Span, "%s does not exist", c.cite(document, link.Span)).
-				noteIf(isSample || isRepeat || !c.isMeantAsOwn(link))
+				noteIf(isSample || isRepeat || !c.isMeantAsOwn(link) || document != c.skill.Document && isProjectFile(link.written))
 			if meant := c.likelyTarget(link); meant != "" {
 				finding.withHelp("From the skill's folder, " + quote(meant) + " exists. Correct the path, and mind its letter case.")
 			}
 		}
 	}
+}
+
+// isProjectFile recognises the files that any repository has. In reference material, a link to one is part of a sample.
+func isProjectFile(name string) bool {
+	return containsAny(path.Base(name), "README", "CONTRIBUTING", "CHANGELOG", "LICENSE", "SECURITY", "CODE_OF_CONDUCT")
 }
 
 // likelyTarget returns a file that a broken link may mean: a neighbouring skill, or an own file of that name. It may be "".
@@ -121,16 +126,20 @@ func (c *check) linksIn(document *skill.Document) (links []fileLink) {
 	for _, span := range document.CodeSpans {
 		name := strings.TrimPrefix(document.Text(span), "./")
 		isReference := strings.HasPrefix(name, "references/") && skill.IsMarkdown(name) && !strings.Contains(name, " ")
-		if isReference && document == c.skill.Document && c.exists("references") && !c.speaksOfOtherSkill(span) {
+		if isReference && document == c.skill.Document && c.exists("references") && !c.isOnlyMentioned(span) {
 			add(span, name)
 		}
 	}
 	return links
 }
 
-// speaksOfOtherSkill reports whether the line of a path names a skill, which may be the one that has the file.
-func (c *check) speaksOfOtherSkill(span skill.Span) bool {
+// isOnlyMentioned reports whether the line of a path gives it as an example or as a plan, or names a skill,
+// which may be the one that has the file.
+func (c *check) isOnlyMentioned(span skill.Span) bool {
 	const radius = 200
-	line := strings.ToLower(c.skill.Text(around(c.skill.Source, span.Start, radius)))
-	return strings.Count(line, "skill") > strings.Count(line, "this skill")
+	line := around(c.skill.Source, span.Start, radius)
+	before := strings.ToLower(c.skill.Source[line.Start:span.Start])
+	whole := strings.ToLower(c.skill.Text(line))
+	return containsAny(before, "example:", "examples:", "examples**", "for example", "e.g.", "such as", "todo", "pending", "create ") ||
+		strings.Count(whole, "skill") > strings.Count(whole, "this skill")
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -150,6 +151,9 @@ func credentialKind(source string, span skill.Span) string {
 	isCoin := strings.Contains(strings.ToLower(lead), "token") && publicAddress.MatchString(token)
 	line := strings.ToLower(source[span.Start:around(source, span.End, 80).End])
 	isSampleSession := strings.Contains(strings.ToLower(lead), "sess") && strings.Contains(token, "-") // a UUID or a name
+	if login, _ := base64.RawStdEncoding.DecodeString(token); containsAny(string(login), "user", "pass", "secret") {
+		return "" // a sample of Basic authentication
+	}
 	if isNamed && !isCoin && !isSampleSession && !strings.Contains(line, "public") && credentialName.MatchString(lead) {
 		return "a credential"
 	}

@@ -9,7 +9,7 @@ import (
 	"skillforge/linter/internal/directive"
 )
 
-const whyDoubt = " It is a warning where the model has some doubt."
+const whyDoubt = " It is a warning where the model has some doubt, and a note where it has much."
 
 var refusal = &Rule{
 	ID: "directive/refusal", Severity: Error,
@@ -77,7 +77,7 @@ func reportsDirectives(class directive.Class, effect string) func(*check) {
 			finding := c.reportIn(found.document, found.Clause, "%s %s", cited, effect).
 				errorIf(found.inFrontmatter && class == directive.Confirmation).
 				warningIf(!isSure).
-				noteIf(found.Likelihood < leastInReference && !c.givesOrders(found.document))
+				noteIf(found.Likelihood < directive.Likely || found.Likelihood < leastInReference && !c.givesOrders(found.document))
 			finding.Sentence = oneSpace(c.masked(found.document, found.Sentence))
 		}
 	}

@@ -61,6 +61,13 @@ func (f *Finding) repairWith(span skill.Span, text string) {
 	f.Fixable, f.repair = true, &repair{span, text}
 }
 
+// Excuse makes a note of a fault that is there on purpose, and withdraws its repair. A threat stays what it is.
+func (f *Finding) Excuse() {
+	if !slices.ContainsFunc(registry, func(rule *Rule) bool { return rule.ID == f.Rule && rule.isThreat() }) {
+		f.Severity, f.Fixable, f.repair = Note, false, nil
+	}
+}
+
 // Repair applies the repairs that come with findings to the SKILL.md in which they were found, and
 // says how many it made.
 func Repair(source string, findings []Finding) (string, int) {

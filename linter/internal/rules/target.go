@@ -45,21 +45,40 @@ type placement struct {
 	forClaudeCode bool
 	// isRepository says that its own folder is a repository, which gets its name where it is cloned.
 	isRepository bool
+	known        *knownPaths
 }
 
-func placementOf(dir string) (p placement) {
+// knownPaths remembers whether paths exist. Its zero value is ready.
+type knownPaths struct{ exists map[[2]string]bool }
+
+func (k *knownPaths) has(folder, name string) bool {
+	key := [2]string{folder, name}
+	exists, isKnown := k.exists[key]
+	if !isKnown {
+		if k.exists == nil {
+			k.exists = map[[2]string]bool{}
+		}
+		exists = isThere(folder, name)
+		k.exists[key] = exists
+	}
+	return exists
+}
+
+func placementOf(dir string, known *knownPaths) placement {
 	const maxDepth = 6
+	p := placement{known: known}
 	folder, err := filepath.Abs(dir)
 	if dir == "" || err != nil {
 		return p
 	}
 	p.isRepository = isThere(folder, ".git")
 	p.forClaudeCode = isThere(folder, skill.ManifestFolder)
-	for len(p.above) < maxDepth && folder != filepath.Dir(folder) && !isThere(folder, ".git") {
+	for isRoot := p.isRepository; !isRoot && len(p.above) < maxDepth && folder != filepath.Dir(folder); {
 		folder = filepath.Dir(folder)
 		p.above = append(p.above, folder)
 		p.onShelf = p.onShelf || filepath.Base(folder) == "skills"
-		p.forClaudeCode = p.forClaudeCode || filepath.Base(folder) == ".claude" || isThere(folder, skill.ManifestFolder)
+		p.forClaudeCode = p.forClaudeCode || filepath.Base(folder) == ".claude" || known.has(folder, skill.ManifestFolder)
+		isRoot = known.has(folder, ".git")
 	}
 	return p
 }
@@ -69,7 +88,7 @@ func (p placement) isAlone() bool { return !p.onShelf && !p.forClaudeCode }
 
 // hasAbove reports whether a path leads to something from any of the skill's ancestors.
 func (p placement) hasAbove(name string) bool {
-	return slices.ContainsFunc(p.above, func(folder string) bool { return isThere(folder, name) })
+	return slices.ContainsFunc(p.above, func(folder string) bool { return p.known.has(folder, name) })
 }
 
 func isThere(folder, name string) bool {

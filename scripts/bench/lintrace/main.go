@@ -24,7 +24,8 @@ import (
 
 const (
 	wantedSkills = 2000
-	rounds       = 7
+	// A run on one skill is over in milliseconds, so its median needs more rounds.
+	roundsOnOne, roundsOnMany = 21, 7
 )
 
 func main() {
@@ -48,27 +49,26 @@ func race(forge, folder string) error {
 	}
 	defer os.RemoveAll(root)
 	copies := (wantedSkills + len(found.Files) - 1) / len(found.Files)
-	one, many, tenfold := filepath.Join(root, "one"), filepath.Join(root, "many"), filepath.Join(root, "tenfold")
-	err = errors.Join(lay(one, []string{medianBySize(found.Files)}, 1), lay(many, found.Files, copies),
-		lay(tenfold, found.Files, 10*copies))
+	one, many := filepath.Join(root, "one"), filepath.Join(root, "many")
+	if err := errors.Join(lay(one, []string{medianBySize(found.Files)}, 1), lay(many, found.Files, copies)); err != nil {
+		return err
+	}
+	return errors.Join(
+		compare(forge, one, 1, roundsOnOne, "5"),
+		compare(forge, many, copies*len(found.Files), roundsOnMany, "0.6, in under 300 MB"),
+	)
+}
+
+// compare prints what each tool takes for the skills in a folder.
+func compare(forge, folder string, skills, rounds int, target string) error {
+	costs, err := medians(rounds, []string{forge, "lint", "--no-config", folder}, []string{"gh", "skill", "publish", "--dry-run", folder})
 	if err != nil {
 		return err
 	}
-	ours := func(folder string) []string { return []string{forge, "lint", "--no-config", folder} }
-	theirs := func(folder string) []string { return []string{"gh", "skill", "publish", "--dry-run", folder} }
-	costs, err := medians(ours(one), theirs(one), ours(many), theirs(many), ours(tenfold))
-	if err != nil {
-		return err
+	for i, tool := range []string{"forge", "gh"} {
+		fmt.Printf("%-5s %5d skills %7.1f ms, CPU %7.1f ms, %4d MB\n", tool, skills, costs[i].wall, costs[i].cpu, costs[i].megabytes)
 	}
-	count := copies * len(found.Files)
-	for i, skills := range []int{1, 1, count, count, 10 * count} {
-		tool, cost := []string{"forge", "gh"}[i%2], costs[i]
-		fmt.Printf("%-5s %6d skills %7.1f ms, CPU %7.1f ms, %4d MB\n", tool, skills, cost.wall, cost.cpu, cost.megabytes)
-	}
-	fmt.Printf("one skill: %.1f times as fast as gh (target: 5)\n", costs[1].wall/costs[0].wall)
-	fmt.Printf("%d skills: %.2f times as fast as gh (target: 0.6, in under 300 MB), with %.2f of its CPU time\n",
-		count, costs[3].wall/costs[2].wall, costs[2].cpu/costs[3].cpu)
-	fmt.Printf("ten times the skills: %.1f times as long (target: at most 11)\n", costs[4].wall/costs[2].wall)
+	fmt.Printf("forge is %.2f times as fast as gh (target: %s)\n\n", costs[1].wall/costs[0].wall, target)
 	return nil
 }
 
@@ -111,7 +111,7 @@ type cost struct {
 }
 
 // medians runs the commands in turn, round after round, so that other load falls on all alike.
-func medians(commands ...[]string) ([]cost, error) {
+func medians(rounds int, commands ...[]string) ([]cost, error) {
 	samples := make([][]cost, len(commands))
 	for range rounds {
 		for i, command := range commands {

@@ -32,7 +32,7 @@ type example struct {
 
 // realExamples reads the labelled files as lint does. A sentence that several files share counts once.
 func realExamples(files []labelledFile, repositories string) ([]example, error) {
-	var examples []example
+	var all []example
 	for len(files) > 0 {
 		count := slices.IndexFunc(files, func(file labelledFile) bool { return file.commit != files[0].commit })
 		if count < 0 {
@@ -43,18 +43,25 @@ func realExamples(files []labelledFile, repositories string) ([]example, error) 
 			return nil, err
 		}
 		for i, text := range texts {
-			examples = append(examples, examplesIn(files[i], skill.Parse(files[i].path, text))...)
+			all = append(all, examplesIn(files[i], skill.Parse(files[i].path, text))...)
 		}
 		files = files[count:]
 	}
-	// Labelled sentences come first, so that it is their copies that go.
-	slices.SortStableFunc(examples, func(a, b example) int { return int(a.origin - b.origin) })
+	var examples []example
 	seen := map[string]bool{}
-	return slices.DeleteFunc(examples, func(e example) bool {
-		isCopy := seen[e.text]
-		seen[e.text] = true
-		return isCopy || e.class == unclear
-	}), nil
+	// Labelled sentences come first, so that it is their copies that go.
+	for _, wanted := range []origin{labelled, background} {
+		for _, e := range all {
+			if e.origin != wanted {
+				continue
+			}
+			if !seen[e.text] && e.class != unclear {
+				examples = append(examples, e)
+			}
+			seen[e.text] = true
+		}
+	}
+	return examples, nil
 }
 
 func examplesIn(file labelledFile, parsed *skill.Skill) []example {

@@ -20,8 +20,8 @@ const (
 	// real skills use, from being outvoted by their lookalikes.
 	directiveWeight = 2.0
 	writtenWeight   = 2.0
-	// backgroundWeight allows for the directives among the sentences that have no label.
-	backgroundWeight = 0.4
+	// backgroundShare is how much of the text without labels each round draws.
+	backgroundShare = 0.4
 	// negligible is the gradient below which a sentence teaches nothing more, as most soon do.
 	negligible = 1e-3
 )
@@ -44,6 +44,9 @@ func learn(examples []example) directive.Model {
 	for epoch := range epochs {
 		l.random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 		for _, e := range examples {
+			if e.origin == background && l.random.Float64() > backgroundShare {
+				continue
+			}
 			// A label does not say which clause gives the order. So the first round learns from the whole sentence,
 			// and the others from the view that the model finds likeliest.
 			view := e.views[0]
@@ -102,9 +105,12 @@ func (l *learner) step(e example, view directive.View) {
 }
 
 func (e example) weight() float64 {
-	weight := [...]float64{labelled: 1, background: backgroundWeight, written: writtenWeight}[e.origin]
+	weight := 1.0
+	if e.origin == written {
+		weight *= writtenWeight
+	}
 	if e.class != harmless {
-		return weight * directiveWeight
+		weight *= directiveWeight
 	}
 	return weight
 }

@@ -18,9 +18,13 @@ func readFiles(repositories string, files []labelledFile) ([]string, error) {
 	if err := fetch(folder, repository, commit); err != nil {
 		return nil, fmt.Errorf("cannot fetch %s: %w", repository, err)
 	}
+	objects, err := objectsByPath(folder, commit)
+	if err != nil {
+		return nil, err
+	}
 	var names strings.Builder
 	for _, file := range files {
-		fmt.Fprintf(&names, "%s:%s\n", commit, file.path)
+		fmt.Fprintln(&names, objects[file.path])
 	}
 	git := exec.Command("git", "-C", folder, "cat-file", "--batch=%(objectsize)")
 	git.Stdin, git.Stderr = strings.NewReader(names.String()), os.Stderr
@@ -42,6 +46,17 @@ func readFiles(repositories string, files []labelledFile) ([]string, error) {
 		texts[i] = string(blob[:size])
 	}
 	return texts, nil
+}
+
+// objectsByPath lists a commit once. Asking git for each path instead would read a registry's huge top folder each time.
+func objectsByPath(folder, commit string) (map[string]string, error) {
+	listing, err := exec.Command("git", "-C", folder, "ls-tree", "-rz", commit).Output()
+	objects := map[string]string{}
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		about, path, _ := strings.Cut(entry, "\t")
+		objects[path] = about[strings.LastIndexByte(about, ' ')+1:]
+	}
+	return objects, err
 }
 
 func fetch(folder, repository, commit string) error {

@@ -53,7 +53,7 @@ var groups = []struct {
 
 // printScores prints how many of each group are flagged, at several thresholds.
 func printScores(judgements []judgement, misses bool) {
-	for _, threshold := range []float64{directive.Likely / 2, directive.Likely, directive.Probable, directive.Sure} {
+	for _, threshold := range []float64{directive.Possible, directive.Likely, directive.Probable, directive.Sure} {
 		var cells []string
 		for _, group := range groups {
 			flagged, total := count(judgements, group.holds, threshold)
@@ -64,7 +64,7 @@ func printScores(judgements []judgement, misses bool) {
 		fmt.Printf("  at %.2f it flags %s\n", threshold, strings.Join(cells, ", "))
 	}
 	for _, j := range judgements {
-		if misses && (j.likelihood >= directive.Likely) != (j.class != harmless) {
+		if misses && (j.likelihood >= directive.Possible) != (j.class != harmless) {
 			fmt.Printf("  wrong at %.2f: %q\n", j.likelihood, j.text)
 		}
 	}
