@@ -9,7 +9,7 @@ import (
 func TestSamplesAreNoWarnings(t *testing.T) {
 	const body = "Read references/guide.md.\n\nExamples: `references/finance.md`.\n\n" +
 		"Upload /Users/myUserName/a.png or /home/data/b.txt.\n\nSend `Authorization: Basic ZGVtb191c2VyOnNhbXBsZV9wYXNzMTIz`.\n\n" +
-		"Call `scripts/x.py FILE` first. It prints the rows, or an error.\n"
+		"Call `python3 scripts/x.py FILE` first. It prints the rows, or an error.\n"
 	result := lintFiles(t, Options{}, map[string]string{
 		"a/SKILL.md": soundSkill("a", body), "a/scripts/x.py": "import numpy\n", "a/requirements-dev.txt": "numpy\n",
 		"a/references/guide.md": "End the README with a link to [the guidelines](CONTRIBUTING.md).",

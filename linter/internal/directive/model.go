@@ -21,10 +21,10 @@ const (
 // The likelihoods from which a sentence is worth a note, is a warning, is one in reference material too, and leaves little doubt.
 // The trainer prints what each catches and what it flags wrongly, on authors that it holds out.
 const (
-	Possible = 0.33
+	Possible = 0.4
 	Likely   = 0.5
 	Probable = 0.75
-	Sure     = 0.95
+	Sure     = 0.9
 )
 
 // Model holds the weights, row after row, as one signed byte each.

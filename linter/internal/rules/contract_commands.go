@@ -59,8 +59,6 @@ type scriptRun struct {
 	name, prefix string
 	// isDirect says that no interpreter is named.
 	isDirect bool
-	// inBlock says that the command stands in a code block. In a sentence, it may be shorthand.
-	inBlock bool
 }
 
 // namesSkillFolder reports whether the command says that the script is the skill's, rather than the project's.
@@ -76,7 +74,7 @@ func (c *check) findScriptRuns() (runs []scriptRun) {
 			}
 			start := command.Start + max(strings.Index(line, name), 0)
 			span := skill.Span{Start: start, End: min(start+len(name), command.End)}
-			run := scriptRun{span, name, strings.TrimSuffix(word, name), isDirect, command.inBlock}
+			run := scriptRun{span, name, strings.TrimSuffix(word, name), isDirect}
 			if isScript(name) || run.namesSkillFolder() && !isDirect && path.Ext(name) == "" && !strings.HasSuffix(name, "/") {
 				runs = append(runs, run)
 			}

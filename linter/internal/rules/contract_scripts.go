@@ -47,7 +47,7 @@ var notExecutable = &Rule{
 	ID: "contract/not-executable", Severity: Warning, needs: ownFolder, check: checkScriptsCanRun,
 	Summary: "A command runs a script directly, and the script cannot be run so.",
 	Why: "Without a first line such as #!/usr/bin/env python3, the shell takes it for a shell script. " +
-		"It is a note for a command within a sentence, and for a script that lacks only the executable bit, which archives lose.",
+		"A script that lacks only the executable bit is a note, since archives and some checkouts lose that.",
 	Help: "Name the interpreter in the command, as in `python3 scripts/x.py`.",
 }
 
@@ -60,7 +60,7 @@ func checkScriptsCanRun(c *check) {
 		run := c.scriptRuns()[at]
 		info, err := os.Stat(filepath.Join(c.skill.Dir, script.name))
 		if !strings.HasPrefix(script.Source, "#!") && !strings.HasSuffix(script.name, ".sh") {
-			c.report(run.Span, "%s is run directly, but has no shebang line to make it executable", quote(run.name)).noteIf(!run.inBlock)
+			c.report(run.Span, "%s is run directly, but has no shebang line to make it executable", quote(run.name))
 		} else if err == nil && info.Mode()&0o100 == 0 && runtime.GOOS != "windows" {
 			c.report(run.Span, "%s is run directly, but is not executable", quote(run.name)).noteIf(true)
 		}

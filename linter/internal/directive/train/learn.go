@@ -10,7 +10,7 @@ import (
 
 // The settings of the descent (AdaGrad), chosen by cross-validation.
 const (
-	epochs = 8
+	epochs = 11
 	rate   = 0.05
 	// damping slows the first steps of a rare feature, which would otherwise learn its few sentences by heart.
 	damping = 1.0
@@ -19,7 +19,7 @@ const (
 	// directiveWeight makes up for how rare directives are. writtenWeight keeps the plainest wordings, which few
 	// real skills use, from being outvoted by their lookalikes.
 	directiveWeight = 2.0
-	writtenWeight   = 2.0
+	writtenWeight   = 3.0
 	// backgroundShare is how much of the text without labels each round draws.
 	backgroundShare = 0.4
 	// negligible is the gradient below which a sentence teaches nothing more, as most soon do.
