@@ -23,6 +23,8 @@ type Locator struct {
 	// Every makes a list of all the matches of CSS, and Separator of the parts of one text.
 	Every     bool   `yaml:"every,omitempty" json:"every,omitempty" validate:"excluded_without=CSS"`
 	Separator string `yaml:"separator,omitempty" json:"separator,omitempty"`
+	// InParts takes the later matches of CSS that carry the first one's text on, with what stands between them.
+	InParts bool `yaml:"in_parts,omitempty" json:"inParts,omitempty" validate:"excluded_without=CSS"`
 	// MainText finds an article's body by its prose. It is for a field that is read as Markdown.
 	MainText bool `yaml:"main_text,omitempty" json:"mainText,omitempty"`
 }

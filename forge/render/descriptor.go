@@ -39,7 +39,7 @@ func needs(a *recipe.Action) []string {
 		names = append(names, "pager")
 	}
 	if slices.ContainsFunc(a.Fields, func(f recipe.Field) bool { return f.As == "markdown" }) {
-		names = append(names, "markdown")
+		names = append(names, "markdown", "prose")
 	}
 	return names
 }

@@ -25,6 +25,9 @@ func (c compiler) element(l recipe.Locator, scope string) string {
 	case l.Label != "":
 		code, dot = fmt.Sprintf("kit.labelled(%s, %s)", code, quote(l.Label)), "?."
 	}
+	if l.InParts {
+		return fmt.Sprintf("kit.inParts(%s, %s)", code, quote(l.CSS))
+	}
 	if l.CSS != "" {
 		code += dot + "querySelector(" + quote(l.CSS) + ")"
 	}

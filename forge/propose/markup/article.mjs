@@ -1,9 +1,17 @@
 // Recognises an example that opens a page's main prose, and finds the element that holds all of it.
-import { isBlock, isElement, text, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
+import {
+  commonAncestor,
+  continued,
+  holderOf,
+  mainParts,
+  proseIn,
+  stretch,
+  styleOf,
+} from "../../../templates/skill/scripts/lib/page/prose.mjs";
+import { text, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import {
   isMadeOfLinks,
   lengthOf,
-  proseHolder,
   sentenceLength,
   withoutFurniture,
 } from "../../../templates/skill/scripts/lib/page/furniture.mjs";
@@ -12,7 +20,6 @@ import { anchor, cheapestFirst, risk, sum } from "./costs.mjs";
 import { idOf } from "./selectors.mjs";
 
 /** @typedef {import("./layouts.mjs").Example} Example */
-/** @typedef {{prose: number, other: number}} Weight Characters of prose, and of the rest, such as menus and bylines. */
 
 const proseTags = "p, pre, blockquote, table, ul, ol, dl, h2, h3, h4, h5, h6";
 const bodyName = /content|body|prose|markdown|entry|post|article|story|text|parser-output|readme/i;
@@ -21,27 +28,7 @@ const articleField = /(?:^|_)(?:body|content|text|article|markdown)$/;
 const openingWords = 4;
 const fieldsKept = 8;
 const littleMore = 1.2;
-
-/**
- * @param {Node} node
- * @returns {Weight}
- */
-function weigh(node) {
-  const length = text(node)?.length ?? 0;
-  if (length === 0) return { prose: 0, other: 0 };
-  const isLeaf = !isElement(node) || node.matches(proseTags) || ![...node.querySelectorAll("*")].some(isBlock);
-  if (!isLeaf) return total([...node.childNodes].map(weigh));
-  const isProse = isElement(node)
-    ? !isMadeOfLinks(node) && (node.matches(proseTags) || length > sentenceLength)
-    : length > sentenceLength;
-  // A scrap of text is as strong a sign of furniture as a sentence is of prose.
-  return isProse ? { prose: length, other: 0 } : { prose: 0, other: Math.max(length, sentenceLength / 2) };
-}
-
-/** @param {Weight[]} weights */
-function total(weights) {
-  return { prose: sum(weights.map(({ prose }) => prose)), other: sum(weights.map(({ other }) => other)) };
-}
+const mostlyContent = 0.8;
 
 /** @param {Element} element */
 function isNamedBody(element) {
@@ -49,37 +36,52 @@ function isNamedBody(element) {
 }
 
 /**
- * The elements around a paragraph that may be its article, innermost first. An ancestor is better than what it holds
- * if it adds more of the same: mostly prose, and either much of it or further parts of the same kind.
+ * The parts of the article that a paragraph is in: what holds it and the like, unless it is only the lead to other prose.
  * @param {Element} paragraph
- * @param {import("./selectors.mjs").Namer} namer
  */
-function bodiesAround(paragraph, namer) {
-  const isContainer = !paragraph.matches("p") && paragraph.querySelector("p, br");
-  let inner = isContainer ? paragraph : (paragraph.parentElement ?? paragraph);
-  let bodies = [inner];
-  let held = weigh(withoutFurniture(inner));
-  let innerProse = held.prose;
-  for (let outer = inner.parentElement; outer && !outer.matches("body, html"); outer = outer.parentElement) {
-    const isWhole = inner.matches("main, [role=main], article, [itemprop=articleBody]") && held.prose * 2 > innerProse;
-    const weight = weigh(withoutFurniture(outer));
-    const [prose, other] = [weight.prose - held.prose, weight.other - held.other];
-    const kind = namer.kindOf(inner);
-    const parts = [...outer.children].filter(
-      (part) => namer.kindOf(part) === kind && weigh(part).prose > sentenceLength,
-    );
-    const continues = parts.length > 1 && held.prose * 2 > innerProse;
-    // Outside the page's main part, much prose may be comments, so only a mere lead gives way to it.
-    const mayBeLead =
-      outer.closest("main, [role=main], article") ||
-      bodies[0].querySelectorAll("p").length <= 2 ||
-      !bodies.some(isNamedBody);
-    if (isWhole && held.prose > sentenceLength * openingWords) break;
-    if (prose <= 0 && other <= 0) bodies.push(outer);
-    else if (prose > other && (continues || (mayBeLead && prose > held.prose))) [bodies, held] = [[outer], weight];
-    [inner, innerProse] = [outer, weight.prose];
-  }
-  return bodies;
+function partsAround(paragraph) {
+  const holder = holderOf(paragraph);
+  const main = holder.closest("main, [role=main], article");
+  const all = proseIn(main ?? paragraph.ownerDocument.body);
+  const own = all.find(({ holders }) => styleOf(holders[0]) === styleOf(holder));
+  const later = [...paragraph.ownerDocument.querySelectorAll(CSS.escape(holder.localName))].filter((other) =>
+    isBefore(holder, other),
+  );
+  const parts = continued([holder, ...later]);
+  const body = all.find(({ holders }) =>
+    holders.every((other) => isBefore(paragraph, other) || other.contains(holder)),
+  );
+  // Outside the page's main part, much prose may be comments, so only a mere lead gives way to it.
+  const isSetAlike = holder.className !== "" && holder.className === body?.holders[0].className;
+  const mayBeLead = main || isSetAlike || holder.querySelectorAll("p").length <= 2 || !isNamedBody(holder);
+  if (mayBeLead && body && body.length > (own?.length ?? 0)) return [commonAncestor([...parts, ...body.holders])];
+  if (parts.length === 1) return parts;
+  // What stands before the first part and after the last is the article's too if it is more of the same.
+  const whole = commonAncestor(parts);
+  const [outer, inner] = [whole, stretch(parts) ?? whole].map(withoutFurniture);
+  const added = lengthOf(outer) - lengthOf(inner);
+  const addsTitle = outer.querySelector("h1") && !inner.querySelector("h1");
+  return !addsTitle && contentIn(outer) - contentIn(inner) >= added * mostlyContent ? [whole] : parts;
+}
+
+/**
+ * How much of an element's text is in paragraphs, lists, code, tables and headings.
+ * @param {Element} element
+ */
+function contentIn(element) {
+  const blocks = [...element.querySelectorAll(proseTags)].filter((block) => !block.parentElement?.closest(proseTags));
+  return sum(blocks.filter((block) => !isMadeOfLinks(block)).map(lengthOf));
+}
+
+/**
+ * An element, and those around it that add no text.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function withWrappers(element) {
+  const outer = element.parentElement?.closest("body *");
+  const addsNothing = outer && lengthOf(outer) === lengthOf(element);
+  return [element, ...(addsNothing ? withWrappers(outer) : [])];
 }
 
 /**
@@ -91,16 +93,15 @@ export function isBefore(a, b) {
 }
 
 /**
- * The elements that hold the article which a sighting opens, or none if the sighting is a value by itself.
+ * The parts of the article which a sighting opens, or none if the sighting is a value by itself.
  * @param {Element} paragraph
  * @param {{value: string, isExcerpt: boolean, others: Element[]}} example With the elements of the other examples.
- * @param {import("./selectors.mjs").Namer} namer
  */
-function bodiesOpenedBy(paragraph, { value, isExcerpt, others }, namer) {
-  const bodies = bodiesAround(paragraph, namer);
-  const [body] = bodies;
+function partsOpenedBy(paragraph, { value, isExcerpt, others }) {
+  const parts = partsAround(paragraph);
+  const body = commonAncestor(parts);
   const blocks = [...body.querySelectorAll(proseTags)].filter(
-    (block) => !block.contains(paragraph) && weigh(block).prose > 0,
+    (block) => !block.contains(paragraph) && text(block) && !isMadeOfLinks(block),
   );
   const earlier = blocks.filter(
     (block) => block.matches("p") && isBefore(block, paragraph) && !block.closest("table, figure"),
@@ -108,10 +109,10 @@ function bodiesOpenedBy(paragraph, { value, isExcerpt, others }, namer) {
   if (!isExcerpt && earlier.some((block) => lengthOf(block) > sentenceLength * openingWords)) return [];
   const goesOn = blocks.some((block) => isBefore(paragraph, block));
   const fieldsFollow = others.some((other) => body.contains(other) && isBefore(paragraph, other));
-  if (text(paragraph) !== value) return goesOn || !fieldsFollow ? bodies : [paragraph];
+  if (text(paragraph) !== value) return goesOn || !fieldsFollow ? parts : [paragraph];
   // One of several values on a page about a thing is a field, unless its element is plainly the body of a short article.
   const isShortArticle = !paragraph.className && isNamedBody(body) && !others.some((other) => body.contains(other));
-  return (goesOn && !fieldsFollow) || isShortArticle ? bodies : [];
+  return (goesOn && !fieldsFollow) || isShortArticle ? parts : [];
 }
 
 /**
@@ -140,41 +141,43 @@ export function articleOpenedBy({ name, value: written, seen, plain, list, type 
     const isProse =
       !attribute && !element.closest(isExcerpt ? "nav, textarea" : "h1, h2, h3, h4, li, nav, aside, textarea");
     if (!paragraph || !isProse || !(isExcerpt || text(paragraph)?.startsWith(value))) return [];
-    const bodies = bodiesOpenedBy(paragraph, { value, isExcerpt, others }, namer);
-    return bodies.length > 0 ? { bodies, length: markdown(bodies[0])?.length ?? 0 } : [];
+    const parts = partsOpenedBy(paragraph, { value, isExcerpt, others });
+    return parts.length > 0 ? { parts, length: markdown(stretch(parts))?.length ?? 0 } : [];
   });
   // A teaser or a summary repeats the opening, and has less after it.
   const [best] = found.sort((a, b) => b.length - a.length);
-  return best && { length: best.length, ...fieldsFor(name, best.bodies, namer) };
+  return best && { length: best.length, ...fieldsFor(name, best.parts, namer) };
 }
 
 /**
  * @param {string} name
- * @param {Element[]} bodies Elements that hold the same article.
+ * @param {Element[]} parts
  * @param {import("./selectors.mjs").Namer} namer
  */
-function fieldsFor(name, bodies, namer) {
-  const page = bodies[0].ownerDocument;
-  const selectorsOf = (/** @type {Element} */ element, /** @type {number} */ depth) =>
-    namer.pinpoint(element, page.body).map(({ css, cost }) => ({
-      css,
-      // An ancestor in the selector is one more thing that another page may lack.
-      cost:
-        cost +
-        depth * risk.step +
-        (css.includes(" ") ? risk.slight : 0) -
-        (bodyName.test(css.split(" ").at(-1) ?? "") ? risk.sign : 0),
-    }));
-  const wider = bodies.at(-1)?.parentElement?.closest("body *");
+function fieldsFor(name, parts, namer) {
+  const page = parts[0].ownerDocument;
+  const sizeOf = (/** @type {Element[]} */ some) => lengthOf(withoutFurniture(stretch(some) ?? page.head));
+  const size = sizeOf(parts);
+  const wrappers = withWrappers(parts[0]);
+  const wider = parts.length > 1 ? commonAncestor(parts) : wrappers.at(-1)?.parentElement?.closest("body *");
+  const widerSize = wider ? sizeOf([wider]) : 0;
   // A wider element with little else in it is better than a count of positions.
-  const addsLittle = wider && lengthOf(withoutFurniture(wider)) < lengthOf(withoutFurniture(bodies[0])) * littleMore;
-  const widened = (wider ? selectorsOf(wider, 0).slice(0, 1) : []).map(({ css, cost }) => ({
-    css,
-    cost: addsLittle ? cost + anchor.look : Infinity,
-  }));
-  const selectors = cheapestFirst([...cheapestFirst(bodies.flatMap(selectorsOf)).slice(0, fieldsKept), ...widened]);
-  const [field, ...readings] = selectors.map(({ css }) => ({ name, type: "string", as: "markdown", css }));
+  const costOfWidth = widerSize >= size && widerSize < size * littleMore ? anchor.look : Infinity;
+  const selectors = [...wrappers, wider ?? []].flat().flatMap((element, depth) =>
+    namer.pinpoint(element, page.body).flatMap(({ css, cost }) => {
+      const found = continued([...page.body.querySelectorAll(css)]);
+      if (!found.some((part) => part.contains(parts[parts.length - 1]))) return [];
+      const isNamed = bodyName.test(css.split(" ").at(-1) ?? "");
+      // An ancestor in the selector is one more thing that another page may lack.
+      const own = depth * risk.step + (css.includes(" ") ? risk.slight : 0) - (isNamed ? risk.sign : 0);
+      return { css, cost: cost + own + (element === wider ? costOfWidth : 0) };
+    }),
+  );
+  const [field, ...readings] = cheapestFirst(selectors)
+    .slice(0, fieldsKept)
+    .map(({ css }) => ({ name, type: "string", as: "markdown", css, inParts: true }));
   // A site's other articles may have another template. Where the prose alone leads to this one, it stands in for those.
-  const or = bodies.some((body) => body === proseHolder(page)) ? [{ mainText: true }] : undefined;
-  return { field: { ...field, or }, readings, doubts: [] };
+  const main = mainParts(page);
+  const isMain = commonAncestor(parts).contains(main[0] ?? null) && sizeOf(main) * littleMore > size;
+  return { field: { ...field, or: isMain ? [{ mainText: true }] : undefined }, readings, doubts: [] };
 }

@@ -1,4 +1,5 @@
 // Finds the list that an example's record is in.
+import { commonAncestor } from "../../../templates/skill/scripts/lib/page/prose.mjs";
 import { isBefore } from "./article.mjs";
 import { makeOf } from "./alignment.mjs";
 import { cheapestFirst, risk, sum } from "./costs.mjs";
@@ -6,7 +7,6 @@ import { choose, describeField, hasField, optionsAbove, optionsIn } from "./fiel
 import { selectRows } from "./records.mjs";
 import { siblingOf, valueAt } from "./routes.mjs";
 import { areAlike, followersOf, leadOf, peersOf } from "./rows.mjs";
-import { commonAncestor } from "./selectors.mjs";
 
 /** @typedef {import("./layouts.mjs").Example} Example */
 /** @typedef {import("./layouts.mjs").Layout} Layout */

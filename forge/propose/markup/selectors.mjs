@@ -294,17 +294,6 @@ export function sectionOf(element) {
   return /^(?:https?:\/\/[^/]+)?(\/[a-z_-]+\/|mailto:|tel:)/i.exec(element.getAttribute("href") ?? "")?.[1];
 }
 
-/**
- * @param {Element[]} elements
- * @returns {Element}
- */
-export function commonAncestor([first, ...rest]) {
-  let ancestor = first;
-  while (ancestor.parentElement && !rest.every((element) => ancestor.contains(element)))
-    ancestor = ancestor.parentElement;
-  return ancestor;
-}
-
 /** @param {string} name */
 export function wordsOf(name) {
   return (

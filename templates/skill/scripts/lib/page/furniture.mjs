@@ -10,8 +10,8 @@ const furnitureWords = new Set(
   ),
 );
 const pictureWords = /caption|credit|gallery|slideshow|carousel/i;
-/** The lead of a link to another story, as in "Read more:", has at most three words. */
-const teaserLead = /^(?:\p{L}+\s?){1,3}[:：]$/u;
+/** The lead of a link to another story, as in "Read more:", has at most four words. */
+const teaserLead = /^\p{L}+(?:\s\p{L}+){0,3}\s?[:：|»›>–—]+$/u;
 /** A block is made of links if this share of its text is. */
 const linkedShare = 0.8;
 /** A sentence has at least this many characters. Shorter blocks are as often labels and buttons. */
@@ -22,10 +22,18 @@ export function lengthOf(element) {
   return text(element)?.length ?? 0;
 }
 
+/**
+ * How much text the matches of a selector have inside an element.
+ * @param {Element} element
+ * @param {string} selector
+ */
+export function totalLength(element, selector) {
+  return [...element.querySelectorAll(selector)].reduce((sum, match) => sum + lengthOf(match), 0);
+}
+
 /** @param {Element} element */
 export function isMadeOfLinks(element) {
-  const linked = [...element.querySelectorAll("a")].reduce((sum, link) => sum + lengthOf(link), 0);
-  return linked > lengthOf(element) * linkedShare;
+  return totalLength(element, "a") > lengthOf(element) * linkedShare;
 }
 
 /** @param {Element} element */
@@ -78,12 +86,13 @@ function keepPictures(box) {
  */
 export function withoutFurniture(root) {
   const copy = /** @type {Element} */ (root.cloneNode(true));
-  const half = lengthOf(root) / 2;
+  const paragraphsIn = (/** @type {Element} */ element) => totalLength(element, "p");
+  const half = paragraphsIn(root) / 2;
   /** @type {(parent: Element) => void} */
   const clear = (parent) => {
     for (const child of [...parent.children]) {
       // A wrapper may be named after what stands beside it, as "with-sidebar" is, so the bulk of the text always stays.
-      const isMinor = () => lengthOf(child) <= half || !child.querySelector("p");
+      const isMinor = () => paragraphsIn(child) <= half;
       if (isUnseen(child) || ((isNamedFurniture(child) || isTeaser(child)) && isMinor())) child.remove();
       else if (isPictureBox(child) && isMinor()) keepPictures(child);
       else if (child.localName !== "pre") clear(child);
@@ -91,22 +100,4 @@ export function withoutFurniture(root) {
   };
   clear(copy);
   return copy;
-}
-
-/**
- * The element whose own paragraphs hold the most prose, on a page that calls itself an article.
- * @param {Document} page
- */
-export function proseHolder(page) {
-  if (!page.querySelector("meta[property='og:type'][content=article], [itemprop=articleBody]")) return undefined;
-  /** @type {Map<Element | null, number>} */
-  const lengths = new Map();
-  for (const paragraph of page.querySelectorAll("p")) {
-    const isProse = lengthOf(paragraph) > sentenceLength && !isMadeOfLinks(paragraph);
-    if (!isProse || paragraph.closest("nav, aside, footer, [hidden], [id*=comment]")) continue;
-    lengths.set(paragraph.parentElement, (lengths.get(paragraph.parentElement) ?? 0) + lengthOf(paragraph));
-  }
-  const [best, ...others] = [...lengths].sort((a, b) => b[1] - a[1]);
-  // Prose that is spread over the page has no one holder, and a part of it would pass for the whole.
-  return best && best[1] > 2 * others.reduce((sum, [, length]) => sum + length, 0) ? best[0] : undefined;
 }

@@ -1,6 +1,6 @@
 // Turns an article's markup into Markdown, without the furniture around it. Runs in a browser.
 import { isBlock, isElement, parse, picture, tidy } from "./dom.mjs";
-import { proseHolder, withoutFurniture } from "./furniture.mjs";
+import { withoutFurniture } from "./furniture.mjs";
 import { spanOf } from "./locate.mjs";
 
 /** @param {string} plain */
@@ -156,14 +156,6 @@ function blocksOf(parent) {
 /** @param {Element | null | undefined} element */
 export function markdown(element) {
   return element ? blocksOf(withoutFurniture(element)).join("\n\n") || null : undefined;
-}
-
-/**
- * The body of the article that a record's page is, wherever the page has it.
- * @param {Element} row
- */
-export function mainText(row) {
-  return proseHolder(row.ownerDocument);
 }
 
 /**
