@@ -154,10 +154,9 @@ func (h *hearing) judgeField(f int) {
 		objections[k] = h.list.Judge(name, values, h.Seen)
 	}
 	for k, one := range options {
-		// A reading that finds fewer values has fewer to object to, which is no merit.
-		isFit := gives(h.Lesson, one.Field, h.rows[h.example].cells[f][k], h.Seen) &&
-			h.filled(f, k) >= h.filled(f, best)-len(objections[best])
-		if isFit && len(objections[k]) < len(objections[best]) {
+		// The witness cannot see every fault, so a reading must mend more values than it changes unasked.
+		mended := len(objections[best]) - len(objections[k])
+		if mended > h.changedUnasked(f, best, k, objections[best]) && gives(h.Lesson, one.Field, h.rows[h.example].cells[f][k], h.Seen) {
 			best = k
 		}
 	}
@@ -165,8 +164,11 @@ func (h *hearing) judgeField(f int) {
 
 	settles := func(k int, fault witness.Objection) bool {
 		isSame := func(other witness.Objection) bool { return other.Record == fault.Record }
-		return fault.Fault == witness.Missed && !h.rows[fault.Record].cells[f][k].IsBlank() ||
-			fault.Fault != witness.Missed && !slices.ContainsFunc(objections[k], isSame)
+		if fault.Fault == witness.Missed {
+			return !h.rows[fault.Record].cells[f][k].IsBlank()
+		}
+		// A rival that fails the example would put every record in doubt, and not just this one.
+		return !slices.ContainsFunc(objections[k], isSame) && gives(h.Lesson, options[k].Field, h.rows[h.example].cells[f][k], h.Seen)
 	}
 	h.Judgement.Action.Fields[f] = h.table.guarded(f, choice{best}, func(k int) ruling {
 		switch {
@@ -186,9 +188,11 @@ func (h *hearing) judgeField(f int) {
 	}
 }
 
-func (h *hearing) filled(f, k int) (count int) {
-	for _, r := range h.rows {
-		if !r.cells[f][k].IsBlank() {
+// changedUnasked counts the records on the page whose value another option changes, although nothing speaks against it.
+func (h *hearing) changedUnasked(f, chosen, other int, objections []witness.Objection) (count int) {
+	for i, r := range h.rows {
+		isFaulted := slices.ContainsFunc(objections, func(o witness.Objection) bool { return o.Record == i })
+		if own := r.cells[f][chosen]; h.list.IsPlaced(i) && !isFaulted && !own.IsBlank() && own.Plain() != r.cells[f][other].Plain() {
 			count++
 		}
 	}

@@ -83,6 +83,10 @@ func TestTheReadingThatThePageBearsOutIsChosen(t *testing.T) {
 			cards("Oar|Acme", "Mast|Bell, Book", "Jib|Cork"), places{"h3": names, "b": "Acme|Bell|Cork", "p": "Acme|Bell, Book|Cork"},
 			[]string{"b", "p"}, "p, rivals []",
 		},
+		"but not one that mends a value and spoils another": {
+			cards("Oar|Acme", "Mast|Bell, Book", "Jib|Cork <i>new</i>"), places{"h3": names, "b": "Acme|Bell|Cork", "p": "Acme|Bell, Book|new"},
+			[]string{"b", "p"}, "b, rivals [p]",
+		},
 		"over a key that only equals the example": {
 			cards("Oar|Acme", "Mast|Bell", "Jib|Cork"), places{"$.name": names, "$.a": "Acme|Dell|Elm", "$.b": "Acme|Bell|Cork"},
 			[]string{"$.a", "$.b"}, "$.b, rivals []",

@@ -32,7 +32,7 @@ func (c compiler) guardedField(f recipe.Field) string {
 	var checks object
 	if len(f.Rivals) > 0 {
 		checks.add("rivals", list(readingsAt(f.Rivals...)...))
-		checks.add("byPosition", constant(f.Called() == ""))
+		checks.add("byPosition", constant(f.Called() == "" && f.Pattern == ""))
 	}
 	if len(f.Spares) > 0 {
 		checks.add("spares", "() => "+list(readingsAt(f.Spares...)...))

@@ -64,6 +64,9 @@ func (p *Page) Place(records []*jsonv.Value, example int, typed map[string]strin
 // Placed counts the records that were found on the page.
 func (l *List) Placed() int { return l.placed }
 
+// IsPlaced reports whether a record was found on the page.
+func (l *List) IsPlaced(record int) bool { return l.regions[record] != nil }
+
 // ShowsTwice reports whether the example's value for a field stands in more than one place of its record.
 func (l *List) ShowsTwice(field string) bool { return l.sightings[field] > 1 }
 
@@ -90,8 +93,8 @@ func (p *Page) anchorsBy(field string, records []*jsonv.Value) []*box {
 		}
 		seen[v.Text] = true
 		places := p.find(v.Text, p.body.span)
-		// "Lamp" belongs to the element that says just that, not to the one that says "Lamp oil".
-		slices.SortStableFunc(places, func(a, b span) int { return p.holderOf(a).size() - p.holderOf(b).size() })
+		// "Lamp" belongs to the text that says just that, not to "Lamp oil". Equal values take their texts in order.
+		slices.SortStableFunc(places, func(a, b span) int { return p.around(a).size() - p.around(b).size() })
 		for _, place := range places {
 			holder := p.holderOf(place)
 			// The numbers of later pages' records are found by chance inside this page's titles.

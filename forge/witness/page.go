@@ -152,6 +152,12 @@ func (p *Page) piecesIn(s span) []piece {
 	return p.pieces[first:max(first, last)]
 }
 
+// around widens a span to whole text nodes.
+func (p *Page) around(s span) span {
+	pieces := p.piecesIn(s)
+	return span{pieces[0].start, pieces[len(pieces)-1].end}
+}
+
 // holderOf is the smallest element that holds all of a span, which must not be empty.
 func (p *Page) holderOf(s span) *box {
 	holder := p.piecesIn(s)[0].holder

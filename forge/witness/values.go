@@ -1,6 +1,7 @@
 package witness
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,8 @@ type habit struct {
 	// isAlone means that its text nodes have no words besides the record's values.
 	isAlone  bool
 	hasDigit bool
+	// form matches values like the example's, if that is a date or a code.
+	form *regexp.Regexp
 }
 
 // habitAt describes the one place in which the example shows a value.
@@ -52,7 +55,7 @@ func (l *List) habitAt(place span, text string) *habit {
 	peers := region.below(trail)
 	return &habit{
 		holder: holder, trail: trail, index: slices.Index(peers, holder), count: len(peers),
-		isAlone: !hasWords(l.unexplained(l.around(place), l.example, text)), hasDigit: hasDigit(text),
+		isAlone: !hasWords(l.unexplained(l.page.around(place), l.example, text)), hasDigit: hasDigit(text), form: formOf(text),
 	}
 }
 
@@ -63,12 +66,6 @@ func (h *habit) placeIn(region *box) *box {
 		return nil
 	}
 	return peers[h.index]
-}
-
-// around widens a span to whole text nodes.
-func (l *List) around(s span) span {
-	pieces := l.page.piecesIn(s)
-	return span{pieces[0].start, pieces[len(pieces)-1].end}
 }
 
 // unexplained is the text of a span without own, and without the record's other values.
@@ -135,8 +132,8 @@ func (l *List) judge(h *habit, record int, v *jsonv.Value, seen time.Time) (Faul
 		return 0, span{}
 	case l.isAnothers(h, record, v):
 		return Borrowed, found[0]
-	case h.isAlone && hasWords(l.unexplained(l.around(found[0]), record, v.Text)):
-		return Cut, l.around(found[0])
+	case h.isAlone && hasWords(l.unexplained(l.page.around(found[0]), record, v.Text)):
+		return Cut, l.page.around(found[0])
 	}
 	return 0, span{}
 }

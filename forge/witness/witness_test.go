@@ -1,6 +1,7 @@
 package witness
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -94,6 +95,33 @@ func TestRowsThatLookLikeTheRecords(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestARowTypedByHandIsKnownByItsForms(t *testing.T) {
+	const page = `<div><p><b>Mend the quay</b> <i>3 May 2024</i><p><b>Paint the buoy</b> <i>4 May 2024</i>
+		<p>Dredge the canal, 11 June 2024<p>12 June 2024<p>Older notices are in the library since 2020</div>`
+	strays := See(page, "").Place(recordsOf("name date", "Mend the quay | 3 May 2024", "Paint the buoy | 4 May 2024"), 0, nil).Strays()
+	if len(strays) != 1 || strays[0].Text != "Dredge the canal, 11 June 2024" {
+		t.Errorf("got %q", strays)
+	}
+}
+
+func TestRecordsWithEqualValuesArePlacedInOrder(t *testing.T) {
+	const page = "<ul><li>Oar<br><b>ash</b><li>Mast<br><b>spruce and pine</b><li>Mast<br><b>fir</b><li>Jib<br><b>fir</b></ul>"
+	if got := faultsOf(page, "wood", recordsOf("name wood", "Oar | ash", "Mast | spruce and pine", "Mast | fir", "Jib | fir")); got != nil {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestANumberInATitleIsNoRecord(t *testing.T) {
+	records := []*jsonv.Value{}
+	for _, number := range []int{7, 8, 9} {
+		record, _ := jsonv.Parse(fmt.Appendf(nil, `{"id":%d}`, number))
+		records = append(records, record)
+	}
+	if got := See("<ul><li>#7<li>#8<li>The quay is closed for 9 days in May</ul>", "").Place(records, 0, nil).Placed(); got != 2 {
+		t.Errorf("%d records are placed", got)
 	}
 }
 

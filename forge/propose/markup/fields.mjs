@@ -1,10 +1,19 @@
 // Lists the readings of a field that give its example back, and chooses one for each field of a record.
 import { isElement, text, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { above, shownLines } from "../../../templates/skill/scripts/lib/page/locate.mjs";
-import { anchor, cheapestFirst, risk } from "./costs.mjs";
+import { anchor, cheapestFirst, risk, sum } from "./costs.mjs";
 import { judge, tried } from "./judge.mjs";
 import { cutsOf, indexOfWords } from "./patterns.mjs";
-import { contentOf, nodeAt, routesByWords, routesInside, routesTo, valueAt, wrappers } from "./routes.mjs";
+import {
+  contentOf,
+  nodeAt,
+  routesByForm,
+  routesByWords,
+  routesInside,
+  routesTo,
+  valueAt,
+  wrappers,
+} from "./routes.mjs";
 import { wordsOf } from "./selectors.mjs";
 import { routesToEvery, routesToMembers, showsSeveral } from "./several.mjs";
 import { isSame } from "./sightings.mjs";
@@ -15,13 +24,17 @@ import { isSame } from "./sightings.mjs";
  * @typedef {import("./routes.mjs").Context} Context
  * @typedef {import("./routes.mjs").Locator} Locator
  * @typedef {import("./routes.mjs").Route} Route
- * @typedef {import("./judge.mjs").Tried & {element: Element, isNamed: boolean}} Option A reading, and the sighting's element.
+ * @typedef {import("./judge.mjs").Tried & {element: Element, example: string, isNamed: boolean}} Option A reading, and the sighting's element.
  */
 
 const sightingsTried = 8;
 const cutsTried = 3;
 const textsJudged = 120;
 const readingsKept = 12;
+/** A value of this many characters is not on a page twice by chance. */
+const distinctive = 8;
+/** A word no longer than this may be a part of any other, as "date" is of "update". */
+const shortWord = 4;
 
 /**
  * What can be taken from a route's node, with the cost of each way. Elements and lines come before patterns.
@@ -150,7 +163,8 @@ class Field {
           !locator.pattern && !locator.attribute && contentOf(node, { attribute: "title" }) === this.value,
       )
       .map((route) => ({ ...route, locator: { ...route.locator, attribute: "title" }, cost: route.cost + risk.sign }));
-    return [...readings, ...tooltips, ...this.#byWords(sighting)];
+    const byForm = sighting.attribute ? [] : routesByForm(sighting.element, this.value, this.context);
+    return [...readings, ...tooltips, ...this.#byWords(sighting), ...byForm];
   }
 
   /**
@@ -196,10 +210,22 @@ class Field {
           [column, label, css, isHeading ? "title name" : "", attribute, pattern?.replace(/\\./g, " ")].join(" "),
         );
         const isNamed = name.some((word) =>
-          cues.some((cue) => cue.startsWith(word) || (cue.length > 2 && word.startsWith(cue))),
+          cues.some(
+            (cue) =>
+              (word.length > shortWord ? cue.includes(word) : cue.startsWith(word)) ||
+              (cue.length > 2 && word.startsWith(cue)),
+          ),
         );
         const cost = route.cost + sighting.remoteness * 2 - (isNamed ? risk.sign : 0);
-        return { ...tried(route, this.context), cost, isNamed, element: sighting.element };
+        const isHooked = route.cost < anchor.id;
+        return {
+          ...tried(route, this.context),
+          cost,
+          isHooked,
+          isNamed,
+          element: sighting.element,
+          example: this.value,
+        };
       }),
     );
     judge(options, this.value, this.context);
@@ -265,15 +291,16 @@ export function optionsAbove(example, sighting, context) {
     const cutting = start.cost + cost + risk.sign + risk.serious * (1 - value.length / whole.length);
     return cuts.map(({ pattern, cost: own }) => ({ ...start, locator: { ...locator, pattern }, cost: cutting + own }));
   });
-  return routes.map((route) => ({ ...tried(route, context), element, isNamed: false }));
+  return routes.map((route) => ({ ...tried(route, context), element, example: value, isNamed: false }));
 }
 
 /**
- * Whether two fields that have a node each in the example would share one in another record.
+ * Whether two fields would be fed by one node: in the example, whose values are equal, or in another record.
  * @param {Option} a
  * @param {Option} b
  */
 function collide(a, b) {
+  if (a.element === b.element) return !a.locator.attribute && !b.locator.attribute && a.example === b.example;
   const isCell = a.locator.column && b.locator.column;
   return (
     a.node !== b.node &&
@@ -283,16 +310,21 @@ function collide(a, b) {
 }
 
 /**
- * Chooses a reading for each field, surest field first, so that one node feeds one field.
+ * Chooses a reading for each field, so that one node feeds one field.
  * @param {Option[][]} fields The readings of each, best first.
  */
 export function choose(fields) {
-  /** @type {Option[]} */
-  const chosen = [];
-  for (const index of [...fields.keys()].sort((a, b) => fields[a][0].cost - fields[b][0].cost)) {
-    chosen[index] = fields[index].find((option) => !chosen.some((other) => collide(option, other))) ?? fields[index][0];
-  }
-  return chosen;
+  const surestFirst = [...fields.keys()].sort((a, b) => fields[a][0].cost - fields[b][0].cost);
+  const assignments = [surestFirst, surestFirst.toReversed()].map((order) => {
+    /** @type {Option[]} */
+    const chosen = [];
+    for (const index of order) {
+      const options = fields[index];
+      chosen[index] = options.find((option) => !chosen.some((other) => collide(option, other))) ?? options[0];
+    }
+    return { chosen, cost: sum(chosen.map(({ cost }) => cost)) };
+  });
+  return cheapestFirst(assignments)[0].chosen;
 }
 
 /**
@@ -324,7 +356,9 @@ function alternatives(best, options) {
   const kept = new Set([...unlike.filter(isFirst), ...unlike].slice(0, readingsKept + unlike.filter(isFirst).length));
   return cheapestFirst([...kept].slice(0, readingsKept)).map((option) => {
     const differs = String(option.values) !== String(best.values);
-    const mayDiffer = differs || option.element !== best.element;
+    // Another place that has to be cut up is likelier to be misread than to be another value.
+    const isWhole = !option.locator.own && !option.locator.pattern;
+    const mayDiffer = differs || (option.element !== best.element && isWhole);
     const margin = differs && option.element !== best.element ? risk.slight : risk.step;
     return { option, tied: mayDiffer && isList(option) === isList(best) && option.cost < best.cost + margin };
   });
@@ -348,15 +382,15 @@ export function describeField(name, best, options) {
     ...option.locator,
   });
   const others = alternatives(best, options);
-  // Pages about one thing often word a value's label in several ways, so another place that is named for it stands in.
+  // A page about one thing often shows a value twice, and its fellows only once. The second place then stands in,
+  // if it is named for the field or the value is too long to stand there by chance.
   const standIn = options.find(
     (option) =>
       best.values.length === 0 &&
       option.element !== best.element &&
-      option.isNamed &&
       isList(option) === isList(best) &&
-      !option.locator.css &&
-      option.cost < anchor.meaning,
+      (option.locator.css ? option.example.length >= distinctive : option.isNamed) &&
+      option.cost < anchor.look,
   );
   // A label may take the plural on a page that has two of the thing.
   const singular =

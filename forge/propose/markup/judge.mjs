@@ -2,11 +2,12 @@
 import { isElement, isHighlight, isUnseen, ownText, text } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { Alignment } from "./alignment.mjs";
 import { costOfFailing, sum } from "./costs.mjs";
+import { formsOf } from "./patterns.mjs";
 import { contentOf, nodeAt, siblingOf, valueAt } from "./routes.mjs";
 
 /** @typedef {import("./routes.mjs").Context} Context */
 /** @typedef {import("./routes.mjs").Route} Route */
-/** @typedef {Route & {nodes: any[], values: any[]}} Tried A reading, with its node and its value in each other record. */
+/** @typedef {Route & {nodes: any[], values: any[], isHooked?: boolean}} Tried A reading, with its node and its value in each other record. */
 
 /** What a value that is found in another record is worth, where nothing found is worth 0. */
 const worth = { right: 1, unlike: 0.8, doubtful: 0.25, wrong: -1 };
@@ -80,8 +81,9 @@ function worthOf(reading, example, context) {
   const { namer, peers, records } = context;
   const isWholeText = !locator.attribute && !locator.picture && !locator.line && !locator.pattern;
   const badges = isWholeText && isElement(node) ? badgesOf(reading, namer) : new Set();
-  // A heading or a label says what its value is, whatever that looks like.
-  const isNamed = locator.anyLine || locator.above || ((locator.column || locator.label) && !locator.css);
+  // A hook, a heading or a label says what its value is, whatever that looks like.
+  const isNamed =
+    reading.isHooked || locator.anyLine || locator.above || ((locator.column || locator.label) && !locator.css);
   return peers.map((peer, index) => {
     const [found, value] = [nodes[index], values[index]];
     // A pattern has paid for the texts that it does not fit.
@@ -103,7 +105,9 @@ function worthOf(reading, example, context) {
     if (dropsWords && isWholeText) return worth.doubtful;
     if (locator.pattern && !locator.anyLine) return worth.right;
     if (/(?:…|\.\.\.)$/.test(value)) return worth.doubtful;
-    return /\d/.test(value) === /\d/.test(example) ? worth.right : worth.unlike;
+    if (/\d/.test(value) === /\d/.test(example)) return worth.right;
+    // Words in the place of a date or a code are as likely a neighbour's as the record's own.
+    return !isNamed && formsOf(example).length > 0 ? 0 : worth.unlike;
   });
 }
 

@@ -123,14 +123,14 @@ function findLayout(examples, { namer, row, peers, span }, strangers) {
   const kept = peers.filter((peer) => fieldsIn(peer) * 2 >= chosen.length + Number(isOutside(peer)));
   const others = [...kept, ...strangers];
   if (kept.length * longestSpan < peers.length) return undefined;
-  const marks = chosen
+  const marks = [...chosen, ...options.flatMap((own) => own.find(({ locator }) => locator.css) ?? [])]
     .filter(
       (option) => option.locator.css && !option.locator.sibling && !option.locator.column && !option.locator.label,
     )
     .filter((option) => others.every((other) => hasField(other, option, records)))
     .map(({ locator }) => locator.css?.replace(":scope ", "") ?? "");
   const isBlank = (/** @type {Element} */ other) => fieldsIn(other) === 0;
-  const selected = selectRows([row, ...kept], strangers, { namer, marks, isBlank });
+  const selected = selectRows([row, ...kept], strangers, { namer, marks, isBlank, isExact: span > 1 });
   if (!selected) return undefined;
   const described = examples.map(({ name }, index) => describeField(name, chosen[index], options[index]));
   // No selector tells a row by its words. One whose text follows none of the records' patterns is a note among them.
@@ -139,7 +139,17 @@ function findLayout(examples, { namer, row, peers, span }, strangers) {
     .filter(({ pattern, anyLine }) => pattern && !anyLine && !pattern.startsWith("^(.*"));
   const isNote = (/** @type {Element} */ other) => cut.every((field) => !valueAt(other, field, records));
   const notes = cut.length > 1 && cut.length * 2 > chosen.length ? others.filter(isNote) : [];
-  for (const field of notes.length > 0 ? cut : []) Object.assign(field, { marksRecord: true });
+  // Nor can one always leave the fillers out. The fields that none of these rows has then mark a record.
+  const wanted = new Set([row, ...others]);
+  const fillers = [...row.ownerDocument.querySelectorAll(selected.records)].filter((one) => !wanted.has(one));
+  const unwanted = [...notes, ...fillers.filter((one) => !isBlank(one))];
+  const marking = described
+    .map(({ field }) => field)
+    .filter((field) => unwanted.every((one) => !valueAt(one, field, records)));
+  const isMarked = (/** @type {Element} */ one) =>
+    notes.includes(one) || marking.some((field) => valueAt(one, field, records));
+  if (unwanted.length > 0 && others.every(isMarked))
+    marking.forEach((field) => Object.assign(field, { marksRecord: true }));
   return {
     ...selected,
     ...layoutOf(described),
@@ -177,11 +187,21 @@ function spanningLayout(examples, { holder, picks }, namer) {
   const start = Math.min(...taken);
   const [row, span] = [children[start], Math.max(...taken) - start + 1];
   if (!row || span < 2 || span > longestSpan) return undefined;
-  const isLike = (/** @type {Element} */ other) =>
-    areAlike(row, other, namer) && namer.classesOf(other)[0] === namer.classesOf(row)[0];
-  const peers = children.filter((child) => child !== row && isLike(child));
-  const overlaps = peers.some((peer) => Math.abs(placeOf(peer)[0] - start) < span);
-  return peers.length === 0 || overlaps ? undefined : listLayout(examples, { namer, row, peers, span });
+  // A record starts with a row that has its values where the example's first row has them.
+  const trails = examples.flatMap(({ seen }) => {
+    const element = seen.find((one) => row.contains(one.element))?.element;
+    return element && element !== row ? { tag: CSS.escape(element.localName), trail: namer.lineage(element, row) } : [];
+  });
+  const hasValues = (/** @type {Element} */ other) =>
+    trails.every(({ tag, trail }) =>
+      [...other.querySelectorAll(tag)].some((one) => namer.lineage(one, other) === trail),
+    );
+  const alike = children.filter(
+    (child) => child !== row && areAlike(row, child, namer) && namer.classesOf(child)[0] === namer.classesOf(row)[0],
+  );
+  const isInRecord = (/** @type {Element} */ other) => Math.abs(placeOf(other)[0] - start) < span;
+  const peers = alike.some(isInRecord) ? alike.filter(hasValues) : alike;
+  return peers.length === 0 || peers.some(isInRecord) ? undefined : listLayout(examples, { namer, row, peers, span });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Patterns that cut the wanted part out of a longer text, at landmarks that the other records' texts have too.
 import { part } from "../../../templates/skill/scripts/lib/core/kit.mjs";
-import { cheapestFirst, costOfFailing, risk, sum } from "./costs.mjs";
+import { anchor, cheapestFirst, costOfFailing, risk, sum } from "./costs.mjs";
 
 /** @typedef {{pattern: string, cost: number}} Cut */
 /** @typedef {Cut & {landmark?: string}} Border One side of a cut. */
@@ -59,6 +59,44 @@ function isWord(token) {
   return /\p{L}/u.test(token);
 }
 
+/** @param {string} token One that reads as a number, since it has only digits and dots. */
+function isDottedDate(token) {
+  return /^(?:\d\d?\.\d\d?\.\d{4}|(?:\d\d){1,2}\.\d\d\.\d\d)$/.test(token);
+}
+
+/**
+ * A pattern for tokens as any record may have them: any number for a number, and any word for a word that varies.
+ * @param {string[]} run
+ * @param {(word: string) => boolean | undefined} isFixed
+ */
+function formOf(run, isFixed) {
+  const forms = run.map((token) => {
+    if (/^\d/.test(token)) return isDottedDate(token) ? "\\d+\\.\\d+\\.\\d+" : number;
+    if (isWord(token)) return isFixed(token) ? token : "\\p{L}+";
+    return token.trim() ? escapePattern(token).replace(/[–—]/, "[-–—]") : "\\s";
+  });
+  return forms.join("");
+}
+
+/**
+ * Patterns for a value that has a form, as a date or a code has: with its words as they are, and with any words.
+ * @param {string} value
+ */
+export function formsOf(value) {
+  const run = [...(value.match(tokens) ?? [])];
+  const hasForm = run.length > 1 && run.length <= 2 * reach && run.filter(isWord).length <= 2 && /\d/.test(value);
+  return hasForm ? [...new Set([true, false].map((isFixed) => formOf(run, () => isFixed)))] : [];
+}
+
+/**
+ * On how many sides a value runs on into a word.
+ * @param {string} before
+ * @param {string} after
+ */
+function joins(before, after) {
+  return Number(/[\p{L}\d][-_]?$/u.test(before)) + Number(/^[-_]?[\p{L}\d]/u.test(after));
+}
+
 /** A text, the value in it, and the same text of other records. */
 class Cutter {
   /** @type {Map<string, boolean>} */
@@ -92,17 +130,9 @@ class Cutter {
     return this.#fixed.get(word);
   }
 
-  /**
-   * A pattern for tokens as any record may have them: any number for a number, and any word for a word that varies.
-   * @param {string[]} run
-   */
+  /** @param {string[]} run */
   formOf(run) {
-    const forms = run.map((token) => {
-      if (/^\d/.test(token)) return number;
-      if (isWord(token)) return this.isFixed(token) ? token : "\\p{L}+";
-      return token.trim() ? escapePattern(token).replace(/[–—]/, "[-–—]") : "\\s";
-    });
-    return forms.join("");
+    return formOf(run, (word) => this.isFixed(word));
   }
 
   /**
@@ -122,7 +152,7 @@ class Cutter {
       if (varying > 0 && !/\d/.test(run.join(""))) continue;
       // With no other record to show it, a word may be this record's own.
       const unproved = this.others.length === 0 && !run.includes(":") ? words.length : varying;
-      found.push({ run, cost: length * risk.trace + (words.length + unproved) * risk.step });
+      found.push({ run, cost: length * risk.trace + words.length * risk.step + unproved * risk.slight });
     }
     return found;
   }
@@ -184,19 +214,23 @@ class Cutter {
 
   /**
    * Captures that know the value by its own form, as a number or a date is known.
-   * @returns {Border[]}
+   * @returns {(Cut & {isTelling?: boolean})[]}
    */
   forms() {
     const own = [...(this.value.match(tokens) ?? [])];
     const found = [];
     if (/\d/.test(this.value) && own.length <= reach) {
-      const isNumber = own.length === 1;
-      const form = isNumber ? `-?${quantity}` : this.formOf(own);
+      const isNumber = own.length === 1 && !isDottedDate(this.value);
       const isPlain = !own.some(isWord) && this.after !== "";
-      found.push({ pattern: `(${form})`, cost: isPlain ? 0 : risk.sign });
+      // Several numbers in a form are seldom there by chance, so it can do without a landmark.
+      const isTelling = !isNumber && /\d\D+\d/.test(this.value);
+      const cost = isPlain ? 0 : isTelling ? risk.slight + risk.step : risk.sign;
+      // The records of one page may all share a month, so a word before a number is fixed only if it is a code.
+      const isMonth = (/** @type {string} */ word) => /\p{Ll}/u.test(word) && /\d/.test(this.value.split(word)[1]);
+      const form = isNumber ? `-?${quantity}` : formOf(own, (word) => !isMonth(word) && this.isFixed(word));
+      found.push({ pattern: `(${form})`, cost, isTelling });
     }
     if (/^\d/.test(this.value) && this.after === "") found.push({ pattern: "\\b(\\d.*)$", cost: risk.slight });
-    if (!own.includes(" ")) found.push({ pattern: this.after ? "(\\S+)" : "(\\S+)$", cost: risk.serious });
     return found;
   }
 
@@ -208,8 +242,8 @@ class Cutter {
     const taken = match?.[1]?.trim();
     if (!match?.indices || !taken) return flaw.missing;
     const rest = match.input.slice(match.indices[1][1]);
-    // It stops inside a word, as "2.0" does in "2.0rc1", or inside brackets.
-    const splitsWord = /^[-_]?[\p{L}\d]/u.test(rest) && !/^[-_]?[\p{L}\d]/u.test(this.after);
+    // It starts or stops inside a word, as "2.0" does in "2.0rc1", or inside brackets.
+    const splitsWord = joins(match.input.slice(0, match.indices[1][0]), rest) > joins(this.before, this.after);
     const isOpen = (/** @type {string} */ text) => text.split("(").length !== text.split(")").length;
     if (splitsWord || (isOpen(taken) && !isOpen(this.value))) return flaw.broken;
     if (/\d/.test(taken) !== /\d/.test(this.value)) return flaw.otherKind;
@@ -220,24 +254,30 @@ class Cutter {
   /**
    * How many records have a landmark more or less often than the example. One that values hold is a poor one.
    * @param {string | undefined} landmark
+   * @param {boolean} isOpening
    */
-  unsteadiness(landmark) {
+  unsteadiness(landmark, isOpening) {
     if (!landmark) return 0;
     const expression = new RegExp(landmark, "gu");
     const own = this.whole.match(expression)?.length;
-    return this.others.filter((other) => other.match(expression)?.length !== own).length;
+    // A text that lacks the opening gives nothing, and is counted where the whole cut is tried.
+    const counts = this.others.map((other) => other.match(expression)?.length ?? (isOpening ? own : 0));
+    return counts.filter((count) => count !== own).length;
   }
 
   /**
    * The best few borders of those that stand where the example has its own.
    * @param {Border[]} borders
-   * @param {(pattern: string) => boolean} fits
+   * @param {boolean} isOpening
    */
-  judged(borders, fits) {
-    const fitting = borders.filter(({ pattern }) => fits(pattern));
+  judged(borders, isOpening) {
+    const onward = this.value + this.after;
+    const fitting = borders.filter(({ pattern }) =>
+      isOpening ? part(this.whole, `${pattern}(.*)`) === onward : part(onward, `^${pattern}`) === this.value,
+    );
     const costed = fitting.map(({ pattern, cost, landmark }) => ({
       pattern,
-      cost: cost + costOfFailing(this.unsteadiness(landmark) * flaw.otherEnd),
+      cost: cost + costOfFailing(this.unsteadiness(landmark, isOpening) * flaw.otherEnd),
     }));
     // The first of a landmark and the last are different guesses, so some of each are kept.
     const kinds = [true, false].map((isGreedy) =>
@@ -249,16 +289,18 @@ class Cutter {
   /** @returns {Cut[]} */
   cuts() {
     const forms = this.forms();
-    const onward = this.value + this.after;
-    const closings = this.judged(this.closings(), (pattern) => part(onward, `^${pattern}`) === this.value);
-    const openings = this.judged(this.openings(), (pattern) => part(this.whole, `${pattern}(.*)`) === onward);
+    const [openings, closings] = [this.judged(this.openings(), true), this.judged(this.closings(), false)];
     const pairs = openings.flatMap((opening) =>
       [...closings, ...forms].map(({ pattern, cost }) => ({
         pattern: opening.pattern + pattern,
         cost: opening.cost + cost,
       })),
     );
-    const unanchored = forms.map(({ pattern, cost }) => ({ pattern, cost: cost + risk.sign }));
+    const unanchored = forms.flatMap(({ pattern, cost, isTelling }) =>
+      isTelling
+        ? ["", "^.*\\s"].map((lead, isLast) => ({ pattern: lead + pattern, cost: anchor.label + isLast * risk.step }))
+        : { pattern, cost: cost + risk.sign },
+    );
     const cuts = [...pairs, ...unanchored].flatMap(({ pattern, cost }) => {
       const expression = new RegExp(pattern, "du");
       if (expression.exec(this.whole)?.[1]?.trim() !== this.value) return [];

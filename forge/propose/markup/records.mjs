@@ -10,6 +10,7 @@ import { anchor, cheapestFirst, risk } from "./costs.mjs";
  * @property {import("./selectors.mjs").Namer} namer
  * @property {string[]} marks Selectors for what every record holds.
  * @property {(row: Element) => boolean} isBlank Whether a row has none of the fields, so that a run passes over it.
+ * @property {boolean} [isExact] No other row may match, since a match ends a record of several rows.
  */
 
 const exclusionsTried = 4;
@@ -97,7 +98,7 @@ function selectorsFor(rows, clues) {
     if (judged.has(counts)) continue;
     judged.add(counts);
     const extra = matched.filter((match) => !wanted.has(match) && !isUnseen(match) && !isNotice(match));
-    if (found === wanted.size && extra.every(clues.isBlank))
+    if (found === wanted.size && extra.every((match) => !clues.isExact && clues.isBlank(match)))
       fitting.push({ css, cost: cost + (extra.length > 0 ? risk.serious : 0) });
     else if (found > 1 && !differing.has(found + extra.length)) differing.set(found + extra.length, { css, cost });
   }
@@ -136,7 +137,8 @@ export function selectRows(rows, strangers, clues) {
   const groups = best ? [] : groupsOf(rows, clues.namer);
   const joined = groups.length === 2 ? groups.map((group) => selectorsFor(group, clues).best) : [];
   // Where nothing singles the records out, a few rows too many are better than no list.
-  const own = best ?? (joined.length > 0 && joined.every(Boolean) ? joined.join(", ") : wider);
+  const own =
+    best ?? (joined.length > 0 && joined.every(Boolean) ? joined.join(", ") : clues.isExact ? undefined : wider);
   const further = strangers.length > 0 ? selectorsFor(strangers, clues).best : "";
   if (!own || further === undefined) return undefined;
   const page = rows[0].ownerDocument;

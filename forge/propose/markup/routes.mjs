@@ -16,7 +16,7 @@ import {
   uncounted,
 } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { anchor, cheapestFirst, risk } from "./costs.mjs";
-import { escapePattern, indexOfWords, quantity } from "./patterns.mjs";
+import { escapePattern, formsOf, indexOfWords, quantity } from "./patterns.mjs";
 
 /**
  * @typedef {object} Locator As recipe.Locator has it.
@@ -132,7 +132,7 @@ export function valueAt(row, locator, records, known) {
  * @param {string[]} values
  */
 function mayBeLabel(name, values) {
-  const isWords = /\p{L}|#/u.test(name) && !/(?:^|\s)\W?\d{2}/.test(name);
+  const isWords = /\p{L}|#/u.test(name) && !/^\d|(?:^|\s)\W?\d{2}/.test(name);
   return isWords && name.length <= longestLabel && !values.some((value) => indexOfWords(name, value) >= 0);
 }
 
@@ -257,6 +257,26 @@ export function routesByWords(holder, value, context) {
   if (!found) return [];
   const locator = { sibling, css: found.css, pattern, anyLine: true };
   return [{ locator, cost: anchor.label + risk.slight + found.cost * risk.step, node: holder }];
+}
+
+/**
+ * The ways to find a value by its own form, such as a date's or a code's, wherever it stands in its record.
+ * They cost more than a position, so that one is taken only where the other records have their values elsewhere.
+ * @param {Element} element
+ * @param {string} value
+ * @param {Context} context
+ * @returns {Route[]}
+ */
+export function routesByForm(element, value, context) {
+  const { sibling, scope } = placeIn(element, context);
+  if (context.peers.length === 0 || element === scope) return [];
+  return formsOf(value).flatMap((form, looseness) => {
+    const [css, pattern] = [CSS.escape(element.localName), `^(${form})$`];
+    const isAlone = text(scope)?.match(new RegExp(form, "gu"))?.length === 1;
+    const cost = anchor.position + risk.serious + looseness * risk.slight;
+    const isFound = isAlone && anyLine(scope, css, pattern)?.element === element;
+    return isFound ? { locator: { sibling, css, pattern, anyLine: true }, cost, node: element } : [];
+  });
 }
 
 /**

@@ -2,6 +2,7 @@
 import { isNotice, isUnseen, text } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { lineTag } from "../../../templates/skill/scripts/lib/page/lines.mjs";
 import { cellsOf } from "../../../templates/skill/scripts/lib/page/locate.mjs";
+import { commonAncestor } from "../../../templates/skill/scripts/lib/page/prose.mjs";
 import { anchor } from "./costs.mjs";
 import { idOf } from "./selectors.mjs";
 
@@ -28,16 +29,16 @@ function skeleton(element) {
 }
 
 /**
- * Whether a row is a record with a few cells merged. A row of totals merges its first ones.
+ * Whether a row has a record's cells, with a few merged or the last left out. A row of totals merges its first ones.
  * @param {Element} other
  * @param {Element} row
  */
-function mergesCells(other, row) {
+function hasLikeCells(other, row) {
   const [theirs, mine] = [other, row].map(cellsOf);
-  const isPlain = new Set(mine).size === mine.length;
+  if (new Set(theirs).size === new Set(mine).size) return true;
   return (
-    isPlain &&
-    theirs.length === mine.length &&
+    new Set(mine).size === mine.length &&
+    Math.abs(theirs.length - mine.length) <= 1 &&
     theirs[0] !== theirs[1] &&
     new Set(theirs).size > Math.max(mine.length / 2, 2) &&
     Boolean(text(theirs[0]))
@@ -67,10 +68,7 @@ export function areAlike(row, other, namer) {
   if (row.localName === lineTag) return other.children.length * 2 >= row.children.length;
   if (row.localName === "tr") {
     if (namer.kindOf(row) !== namer.kindOf(other) && !sharesPart(row, other, namer)) return false;
-    return (
-      (new Set(cellsOf(other)).size === new Set(cellsOf(row)).size || mergesCells(other, row)) &&
-      Boolean(other.querySelector("td")) === Boolean(row.querySelector("td"))
-    );
+    return hasLikeCells(other, row) && Boolean(other.querySelector("td")) === Boolean(row.querySelector("td"));
   }
   if (namer.areClassedApart(row, other)) {
     // A class may name each record's kind, such as a file or a folder.
@@ -143,14 +141,11 @@ function findPeers(row, namer) {
   });
   const records = new Set([row, ...inSetting]);
   const name = namer.describe(row).find(({ css, cost }) => cost < anchor.meaning && css.includes("."))?.css;
-  // A record of the same name may also stand inside another, as a reply does, or just before the list, as a lead story does.
-  /** @type {(other: Element) => boolean} */
-  const isStray = (other) => {
-    const [holder, list] = [other.parentElement?.closest(name ?? ""), inSetting[0]?.parentElement];
-    return holder ? records.has(holder) : inSetting.length > 1 && other.nextElementSibling === list;
-  };
+  // A record of the same name may also stand deeper in the list, as a reply does, or just before it, as a lead story does.
+  const list = inSetting.length > 1 ? commonAncestor(inSetting) : row;
   for (const other of name && row.children.length > 1 ? namesakes : []) {
-    if (other.matches(name ?? "") && isStray(other) && areAlike(row, other, namer)) records.add(other);
+    const isWithList = list.contains(other) || other.nextElementSibling === list;
+    if (other.matches(name ?? "") && isWithList && areAlike(row, other, namer)) records.add(other);
   }
   return namesakes.filter((other) => other !== row && records.has(other));
 }

@@ -13,6 +13,7 @@ const hookAttributes = [
   "data-label",
   "data-column",
   "data-col",
+  "headers",
   "name",
   "rel",
   "role",
@@ -31,6 +32,8 @@ const shortestValue = 3;
 /** How many ancestors a selector may lean on, and in how many ways on each. */
 const ancestorsTried = 10;
 const waysTried = 3;
+/** How many elements a part of a record, such as a byline, has at most. */
+const smallElement = 16;
 
 /** @param {string} words */
 function squeezed(words) {
@@ -234,7 +237,15 @@ export class Namer {
         ? { css: `${CSS.escape(holder.localName)}:has(> ${icon})${inner}`, cost: anchor.position - risk.slight }
         : [];
     });
-    const named = this.describe(element).map((own) => this.within(element, scope, [own]));
+    // A bare tag is the only one of its kind in a large element by chance.
+    const chance = (/** @type {string} */ css) => {
+      const outer = /^(.+[^>]) [a-z]+(?::not\(\[class]\))?$/.exec(css)?.[1];
+      const size = outer ? (element.parentElement?.closest(outer)?.getElementsByTagName("*").length ?? 0) : 0;
+      return Math.max(Math.log2(size / smallElement), 0) * risk.slight;
+    };
+    const named = this.describe(element).map((own) =>
+      this.within(element, scope, [own]).map(({ css, cost }) => ({ css, cost: cost + chance(css) })),
+    );
     const counts = [/:nth-of-type\(\d+\)$/, /:nth-last-of-type\(\d+\)$/, /\w$/].map((end) =>
       counted.filter(({ css }) => end.test(css)),
     );

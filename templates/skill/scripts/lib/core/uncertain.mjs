@@ -54,7 +54,9 @@ export class Uncertainty {
     const teach = (words) =>
       ["forge", "teach", folder, "--action", action, ...params, ...words].map(shellWord).join(" ");
     return [...this.#cases].map(([field, { count, item, values }]) => {
-      const choices = values.map((value) => excerpt(String(value))).join(" or ");
+      const choices = values
+        .map((value) => (value === null || value === undefined ? "absent" : excerpt(String(value))))
+        .join(" or ");
       if (field === undefined) {
         const message =
           `${count === 1 ? "A row looks" : `${count} rows look`} like the records and went unread, such as ${choices}. ` +

@@ -56,7 +56,9 @@ export function headings(row) {
   if (!memory.has(table)) {
     const head = [...table.children].find((section) => section.localName === "thead");
     const heads = [...(head?.children ?? [])].filter((line) => text(line));
-    const header = heads.findLast((line) => !line.querySelector(filters)) ?? heads[0] ?? table.querySelector("tr");
+    // A title or a pager may stand above the headings, in one cell across the table.
+    const first = [...table.querySelectorAll("tr")].find((line) => line.closest("table") === table && !isNotice(line));
+    const header = heads.findLast((line) => !line.querySelector(filters)) ?? heads[0] ?? first;
     memory.set(table, { header, names: header ? namesIn(header) : [] });
   }
   const { header, names } = memory.get(table);

@@ -1,0 +1,173 @@
+package witness
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillforge/internal/lazy"
+)
+
+// Stray is a row that is built like the records, and is none of them.
+type Stray struct {
+	Text string
+	// Name is its longest value, by which it can be looked for in a response.
+	Name string
+	// Selector finds it and the rows like it.
+	Selector string
+}
+
+// Strays lists the rows that stand among the records, or in a list styled as theirs is, and look like them: they have
+// a text wherever the example has a value, or else dates and codes of the same forms.
+func (l *List) Strays() (strays []Stray) {
+	if l.placed < 2 || len(l.records) > mostPlaced || l.regions[l.example] == nil {
+		return nil
+	}
+	model := l.regions[l.example]
+	isRegion, holdsRegions := map[*box]bool{}, map[*box]bool{}
+	fewestNumbers := l.numbersInValues()
+	for _, region := range l.regions {
+		if region != nil {
+			isRegion[region], holdsRegions[region.parent] = true, true
+			fewestNumbers = min(fewestNumbers, len(digits.FindAllString(l.page.shown(region.span), -1)))
+		}
+	}
+	for _, row := range l.page.body.below(model.trail(nil)) {
+		isHeading := row.tag == "tr" && row.parent.children[0] == row && !l.StartsWithARecord()
+		isInList := holdsRegions[row.parent] || row.parent.isStyledAs(model.parent, 0)
+		if isRegion[row] || isHeading || !isInList || l.isRecord(row) {
+			continue
+		}
+		name := l.longestValueIn(row)
+		if name == "" && holdsRegions[row.parent] {
+			name = l.longestFormIn(row)
+		}
+		if name != "" && len(digits.FindAllString(l.page.shown(row.span), -1)) >= fewestNumbers {
+			strays = append(strays, Stray{l.page.shown(row.span), name, selectorOf(row)})
+		}
+	}
+	return strays
+}
+
+// StartsWithARecord reports whether the records are in a table whose first row is one of them, and not its headings.
+// Headings that are not marked as such are told by their lack of the digits that the example has.
+func (l *List) StartsWithARecord() bool {
+	if l.placed < 2 || l.regions[l.example] == nil || l.regions[l.example].tag != "tr" {
+		return false
+	}
+	model := l.regions[l.example]
+	rows := slices.Concat(model.above(model.depth-2).below("/thead/tr"), model.parent.children)
+	hasDigits := slices.ContainsFunc(slices.Collect(maps.Values(l.habits)), func(h *habit) bool { return h.hasDigit })
+	return hasDigits && l.longestValueIn(rows[0]) != ""
+}
+
+// isRecord reports whether a row shows a record after all: one whose anchor was not found, or one shown twice.
+func (l *List) isRecord(row *box) bool {
+	for _, record := range l.records {
+		shown, lacking := 0, 0
+		for i, field := range record.Keys {
+			if v := record.Items[i]; l.habits[field] != nil && v.IsScalar() && len(l.page.find(v.Text, row.span)) > 0 {
+				shown++
+			} else if l.habits[field] != nil && !v.IsBlank() && l.isVerbatim(field) {
+				lacking++
+			}
+		}
+		if shown > 0 && lacking == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isVerbatim reports whether the page spells a field as its source does.
+func (l *List) isVerbatim(field string) bool {
+	return len(l.page.find(l.records[l.example].Get(field).Plain(), l.regions[l.example].span)) > 0
+}
+
+// longestValueIn returns nothing for a row that lacks a fitting text in the place of one of the fields.
+func (l *List) longestValueIn(row *box) (longest string) {
+	for _, field := range l.records[l.example].Keys {
+		h := l.habits[field]
+		if h == nil {
+			continue
+		}
+		place := h.placeIn(row)
+		if place == nil {
+			return ""
+		}
+		text := l.page.shown(place.span)
+		if !hasWords(text) || h.hasDigit && !hasDigit(text) {
+			return ""
+		}
+		if len(text) > len(longest) {
+			longest = text
+		}
+	}
+	return longest
+}
+
+var (
+	digits       = lazy.Compile(`\d+`)
+	wordOrNumber = lazy.Compile(`\pL+|\d+|.`)
+)
+
+// formOf describes a value by its numbers, words and marks. It is nil unless several numbers make that telling.
+func formOf(text string) *regexp.Regexp {
+	const mostTokens = 12
+	if len(digits.FindAllString(text, 2)) < 2 || len(wordOrNumber.FindAllString(text, -1)) > mostTokens {
+		return nil
+	}
+	return regexp.MustCompile(wordOrNumber.ReplaceAllStringFunc(text, func(token string) string {
+		if hasDigit(token) {
+			return `\d+`
+		} else if hasWords(token) {
+			return `\pL+`
+		}
+		return regexp.QuoteMeta(token)
+	}))
+}
+
+// longestFormIn is for a row that was typed by hand, in markup of its own. It returns nothing unless the row has a
+// value of each form, and so much else that it is no heading.
+func (l *List) longestFormIn(row *box) (longest string) {
+	text := l.page.shown(row.span)
+	for _, h := range l.habits {
+		if h.form == nil {
+			continue
+		}
+		found := h.form.FindString(text)
+		if found == "" {
+			return ""
+		}
+		if len(found) > len(longest) {
+			longest = found
+		}
+	}
+	isShorter := func(region *box) bool { return region != nil && region.size() <= 2*row.size() }
+	if len(text) < 2*len(longest) || !slices.ContainsFunc(l.regions, isShorter) {
+		return ""
+	}
+	return longest
+}
+
+// numbersInValues counts the numbers in those of the example's values that the page shows.
+func (l *List) numbersInValues() (count int) {
+	for field := range l.habits {
+		count += len(digits.FindAllString(l.records[l.example].Get(field).Plain(), -1))
+	}
+	return count
+}
+
+var plainClass = lazy.Compile(`^[A-Za-z][\w-]*$`)
+
+// selectorOf names a row by its own classes and those of the two elements around it.
+func selectorOf(row *box) string {
+	var steps []string
+	for b := row; b.parent != nil && len(steps) < 3; b = b.parent {
+		classes := slices.DeleteFunc(slices.Clone(b.classes), func(class string) bool { return !plainClass.MatchString(class) })
+		steps = append(steps, strings.Join(append([]string{b.tag}, classes...), "."))
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, " > ")
+}
