@@ -84,6 +84,11 @@ func Judge(c Case) Judgement {
 	if !c.Action.Single {
 		h.judgeRows()
 	}
+	if len(h.records) == 1 && c.Action.Source == recipe.DOM && (propose.Brief{Action: c.Action}).Expects() == "list" {
+		if second := h.list.SecondRecord(); second != "" {
+			h.refute("it gives one record, and the page shows more, such as %s", quoted(second))
+		}
+	}
 	return h.Judgement
 }
 

@@ -18,6 +18,8 @@ type Locator struct {
 	Line int `yaml:"line,omitempty" json:"line,omitempty"`
 	// RestOfLine takes all that follows Label on its line.
 	RestOfLine bool `yaml:"rest_of_line,omitempty" json:"restOfLine,omitempty" validate:"excluded_without=Label"`
+	// Piece takes the one piece of the element's text that matches it. If none does or several do, all the text is taken.
+	Piece string `yaml:"piece,omitempty" json:"piece,omitempty"`
 	// Picture takes an image's real address, wherever the element keeps it.
 	Picture bool `yaml:"picture,omitempty" json:"picture,omitempty"`
 	// Every makes a list of all the matches of CSS, and Separator of the parts of one text.

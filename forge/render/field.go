@@ -66,6 +66,8 @@ func content(l recipe.Locator, element string) string {
 		return fmt.Sprintf("kit.attribute(%s, %s)", element, quote(l.Attribute))
 	case l.Own:
 		return "kit.ownText(" + element + ")"
+	case l.Piece != "":
+		return fmt.Sprintf("kit.piece(%s, %s)", element, quote(l.Piece))
 	case l.Line != 0:
 		return fmt.Sprintf("kit.line(%s, %d)", element, l.Line)
 	case l.RestOfLine:

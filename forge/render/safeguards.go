@@ -33,6 +33,7 @@ func (c compiler) guardedField(f recipe.Field) string {
 	if len(f.Rivals) > 0 {
 		checks.add("rivals", list(readingsAt(f.Rivals...)...))
 		checks.add("byPosition", constant(f.Called() == "" && f.Pattern == ""))
+		checks.add("isAlone", constant(c.Single && f.Called() == ""))
 	}
 	if len(f.Spares) > 0 {
 		checks.add("spares", "() => "+list(readingsAt(f.Spares...)...))

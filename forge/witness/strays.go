@@ -171,3 +171,21 @@ func selectorOf(row *box) string {
 	slices.Reverse(steps)
 	return strings.Join(steps, " > ")
 }
+
+// SecondRecord is for a list of which only the example was read. It finds a date or a code like the example's, set
+// in the same way, where the page has several more of them.
+func (l *List) SecondRecord() (text string) {
+	for _, field := range l.records[l.example].Keys {
+		h := l.habits[field]
+		if h == nil || h.form == nil {
+			continue
+		}
+		others := slices.DeleteFunc(l.page.body.below(h.holder.trail(nil)), func(b *box) bool {
+			return b.parent == h.holder.parent || !b.isStyledAs(h.holder, 0) || !h.form.MatchString(l.page.shown(b.span))
+		})
+		if len(others) >= fewestRows {
+			return l.page.shown(others[0].span)
+		}
+	}
+	return ""
+}

@@ -1,9 +1,9 @@
 // Lists the readings of a field that give its example back, and chooses one for each field of a record.
-import { isElement, text, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
+import { isElement, text, textPieces, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { above, shownLines } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { anchor, cheapestFirst, risk, sum } from "./costs.mjs";
 import { judge, tried } from "./judge.mjs";
-import { cutsOf, indexOfWords } from "./patterns.mjs";
+import { cutsOf, formsOf, indexOfWords } from "./patterns.mjs";
 import {
   contentOf,
   nodeAt,
@@ -62,6 +62,20 @@ function contentsOf({ node, locator }, { attribute, picture }, value) {
   return found;
 }
 
+/**
+ * A date or a price that is all of its element here may have a badge beside it on a page that nobody has seen.
+ * @param {Route} route
+ * @param {string} value
+ * @returns {Route}
+ */
+function withForm(route, value) {
+  const { node, locator } = route;
+  const form = formsOf(value).at(-1);
+  const isWhole = !(locator.attribute || locator.picture || locator.own || locator.line || locator.restOfLine);
+  const isOnePiece = isElement(node) && textPieces(node).length === 1;
+  return form && isWhole && isOnePiece ? { ...route, locator: { ...locator, piece: `^${form}$` } } : route;
+}
+
 /** The readings of one example. */
 class Field {
   /** @type {Map<string, import("./patterns.mjs").Cut[]>} Many routes lead to the same texts. */
@@ -97,7 +111,7 @@ class Field {
     }));
     const isAddress = sighting.picture || (sighting.attribute && !sighting.partly);
     const exact = contents.filter(({ whole }) => isAddress || isSame(whole, this.value));
-    if (exact.length > 0) return exact;
+    if (exact.length > 0) return peers.length > 0 ? exact : exact.map((one) => withForm(one, this.value));
     return contents.flatMap(({ whole, locator, cost, node }) => {
       if (indexOfWords(whole, this.value) < 0 || (locator.own && whole === text(node))) return [];
       const textsIn = (/** @type {Element[]} */ others) =>
@@ -108,7 +122,7 @@ class Field {
       // The more text is left over, the more can go wrong in it.
       const cutting = risk.sign + risk.serious * (1 - this.value.length / whole.length);
       return cuts.map((cut) => ({
-        node,
+        ...route,
         locator: { ...locator, pattern: cut.pattern },
         cost: cost + cutting + cut.cost,
       }));
@@ -127,6 +141,7 @@ class Field {
     const routes = around.flatMap((target, depth) =>
       routesTo(target, context).map((route) => ({
         ...route,
+        isHooked: route.cost < anchor.id,
         cost: route.cost + depth * (route.locator.css ? risk.step : 0),
       })),
     );
@@ -216,12 +231,11 @@ class Field {
               (cue.length > 2 && word.startsWith(cue)),
           ),
         );
-        const cost = route.cost + sighting.remoteness * 2 - (isNamed ? risk.sign : 0);
-        const isHooked = route.cost < anchor.id;
+        const isCalledSo = name.length > 0 && wordsOf(column ?? label ?? "").join() === name.join();
+        const cost = route.cost + sighting.remoteness * 2 - (isCalledSo ? anchor.position : isNamed ? risk.sign : 0);
         return {
           ...tried(route, this.context),
           cost,
-          isHooked,
           isNamed,
           element: sighting.element,
           example: this.value,

@@ -7,7 +7,7 @@ import { contentOf, nodeAt, siblingOf, valueAt } from "./routes.mjs";
 
 /** @typedef {import("./routes.mjs").Context} Context */
 /** @typedef {import("./routes.mjs").Route} Route */
-/** @typedef {Route & {nodes: any[], values: any[], isHooked?: boolean}} Tried A reading, with its node and its value in each other record. */
+/** @typedef {Route & {nodes: any[], values: any[]}} Tried A reading, with its node and its value in each other record. */
 
 /** What a value that is found in another record is worth, where nothing found is worth 0. */
 const worth = { right: 1, unlike: 0.8, doubtful: 0.25, wrong: -1 };
@@ -87,13 +87,15 @@ function worthOf(reading, example, context) {
   return peers.map((peer, index) => {
     const [found, value] = [nodes[index], values[index]];
     // A pattern has paid for the texts that it does not fit.
-    if (!value?.length) return locator.pattern && !locator.anyLine && value === null ? undefined : 0;
+    if (!value?.length) return locator.pattern && !locator.anyLine && contentOf(found, locator) ? undefined : 0;
     if (isWholeText && !locator.every && isStruck(found) && !isStruck(node)) return worth.doubtful;
     if (!isNamed && !locator.every && isElement(node)) {
       const record = siblingOf(peer, locator.sibling, records) ?? peer;
       const verdict = alignmentOf(context, locator.sibling ?? 0).verdict(node, found, record);
       if (verdict < 1) return verdict;
-      if (found !== record && namer.areClassedApart(node, found)) return worth.doubtful;
+      // Where the records themselves have other classes, as stripes do, so may their parts.
+      if (namer.areClassedApart(node, found) && !namer.areClassedApart(context.row, peer) && found !== record)
+        return worth.doubtful;
     }
     const children = isWholeText ? wordedParts(found) : [];
     if (!locator.own && children.some((child) => badges.has(child))) return worth.doubtful;

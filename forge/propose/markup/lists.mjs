@@ -186,7 +186,7 @@ function spanningLayout(examples, { holder, picks }, namer) {
   const taken = near.map((own) => own.sort((a, b) => remoteness(a) - remoteness(b))[0] ?? -1);
   const start = Math.min(...taken);
   const [row, span] = [children[start], Math.max(...taken) - start + 1];
-  if (!row || span < 2 || span > longestSpan) return undefined;
+  if (!row || span < 2 || span > longestSpan || holder.localName === "tr") return undefined;
   // A record starts with a row that has its values where the example's first row has them.
   const trails = examples.flatMap(({ seen }) => {
     const element = seen.find((one) => row.contains(one.element))?.element;
@@ -196,12 +196,13 @@ function spanningLayout(examples, { holder, picks }, namer) {
     trails.every(({ tag, trail }) =>
       [...other.querySelectorAll(tag)].some((one) => namer.lineage(one, other) === trail),
     );
-  const alike = children.filter(
-    (child) => child !== row && areAlike(row, child, namer) && namer.classesOf(child)[0] === namer.classesOf(row)[0],
-  );
-  const isInRecord = (/** @type {Element} */ other) => Math.abs(placeOf(other)[0] - start) < span;
+  const alike = peersOf(row, namer).filter((other) => namer.classesOf(other)[0] === namer.classesOf(row)[0]);
+  const isInRecord = (/** @type {Element} */ other) =>
+    other.parentElement === holder && Math.abs(placeOf(other)[0] - start) < span;
   const peers = alike.some(isInRecord) ? alike.filter(hasValues) : alike;
-  return peers.length === 0 || peers.some(isInRecord) ? undefined : listLayout(examples, { namer, row, peers, span });
+  // Without a second one beside it, the record is rather the element that holds its parts.
+  const isRepeated = peers.some((peer) => peer.parentElement === holder);
+  return !isRepeated || peers.some(isInRecord) ? undefined : listLayout(examples, { namer, row, peers, span });
 }
 
 /**

@@ -59,6 +59,14 @@ function isWord(token) {
   return /\p{L}/u.test(token);
 }
 
+/**
+ * As much of a unit's name as one of the thing has too.
+ * @param {string} unit
+ */
+export function singular(unit) {
+  return unit.replace(/(?<=\p{L}{3})(?:ies|es|s|y)$/u, "");
+}
+
 /** @param {string} token One that reads as a number, since it has only digits and dots. */
 function isDottedDate(token) {
   return /^(?:\d\d?\.\d\d?\.\d{4}|(?:\d\d){1,2}\.\d\d\.\d\d)$/.test(token);
@@ -301,7 +309,15 @@ class Cutter {
         ? ["", "^.*\\s"].map((lead, isLast) => ({ pattern: lead + pattern, cost: anchor.label + isLast * risk.step }))
         : { pattern, cost: cost + risk.sign },
     );
-    const cuts = [...pairs, ...unanchored].flatMap(({ pattern, cost }) => {
+    // A number is also known by the word after it, as in "500 pages".
+    const unit = /^\s?(\p{L}+)/u.exec(this.after)?.[1];
+    const counts = forms
+      .filter(({ isTelling }) => !isTelling && unit && this.isFixed(unit))
+      .map(({ pattern, cost }) => ({
+        pattern: `${pattern}\\s?${singular(unit ?? "")}`,
+        cost: cost + anchor.label,
+      }));
+    const cuts = [...pairs, ...counts, ...unanchored].flatMap(({ pattern, cost }) => {
       const expression = new RegExp(pattern, "du");
       if (expression.exec(this.whole)?.[1]?.trim() !== this.value) return [];
       const matches = this.others.map((other) => expression.exec(other));

@@ -12,11 +12,12 @@ import {
   line,
   lines,
   members,
+  piece,
   restOfLine,
   uncounted,
 } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { anchor, cheapestFirst, risk } from "./costs.mjs";
-import { escapePattern, formsOf, indexOfWords, quantity } from "./patterns.mjs";
+import { escapePattern, formsOf, indexOfWords, quantity, singular } from "./patterns.mjs";
 
 /**
  * @typedef {object} Locator As recipe.Locator has it.
@@ -30,12 +31,13 @@ import { escapePattern, formsOf, indexOfWords, quantity } from "./patterns.mjs";
  * @property {number} [line]
  * @property {boolean} [restOfLine]
  * @property {boolean} [picture]
+ * @property {string} [piece]
  * @property {string} [pattern]
  * @property {boolean} [anyLine]
  * @property {boolean} [every]
  * @property {string} [separator]
  *
- * @typedef {{locator: Locator, cost: number, node: Node}} Route
+ * @typedef {{locator: Locator, cost: number, node: Node, isHooked?: boolean}} Route
  *
  * @typedef {object} Context
  * @property {import("./selectors.mjs").Namer} namer
@@ -47,9 +49,12 @@ import { escapePattern, formsOf, indexOfWords, quantity } from "./patterns.mjs";
  */
 
 const longestLabel = 40;
+const selectorsTried = 12;
 
 /** @type {WeakMap<Node, Map<string, string | null | undefined>>} Many routes lead to the same node. */
 const contents = new WeakMap();
+/** @type {WeakMap<Element, Map<string, Element | undefined>>} Many routes start at the same label. */
+const labels = new WeakMap();
 
 /**
  * The element that stands count places after a record's first one, unless the next record comes sooner.
@@ -65,6 +70,17 @@ export function siblingOf(row, count, records) {
 }
 
 /**
+ * @param {Element | undefined} scope
+ * @param {string} label
+ */
+function labelledIn(scope, label) {
+  if (!scope) return undefined;
+  const known = labels.get(scope) ?? new Map();
+  if (!known.has(label)) labels.set(scope, known.set(label, labelled(scope, label)));
+  return /** @type {Element | undefined} */ (known.get(label));
+}
+
+/**
  * @param {Element} row
  * @param {Locator} locator
  * @param {Set<Element>} records
@@ -77,7 +93,7 @@ export function nodeAt(
 ) {
   const start = heading ? above(row, heading) : siblingOf(row, sibling, records);
   if (byLine) return anyLine(start, css, pattern)?.element;
-  const holder = start && column ? cell(start, column) : label ? labelled(start, label) : start;
+  const holder = start && column ? cell(start, column) : label ? labelledIn(start, label) : start;
   return (css ? holder?.querySelector?.(css) : holder) ?? undefined;
 }
 
@@ -90,7 +106,7 @@ export function nodeAt(
 export function contentOf(node, locator) {
   if (!node) return undefined;
   const known = contents.get(node) ?? new Map();
-  const key = [locator.picture, locator.attribute, locator.own, locator.line, locator.restOfLine].join();
+  const key = [locator.picture, locator.attribute, locator.own, locator.line, locator.restOfLine, locator.piece].join();
   if (!known.has(key)) contents.set(node, known.set(key, readContent(node, locator)));
   return known.get(key);
 }
@@ -103,6 +119,7 @@ function readContent(node, locator) {
   if (locator.picture) return picture(node);
   if (locator.attribute) return isElement(node) ? attribute(node, locator.attribute) : undefined;
   if (locator.own) return isElement(node) ? ownText(node) : undefined;
+  if (locator.piece) return piece(node, locator.piece);
   if (locator.line) return line(node, locator.line);
   return locator.restOfLine ? restOfLine(node) : text(node);
 }
@@ -212,7 +229,7 @@ export function routesTo(element, context) {
     const column = columnOf(holder, scope);
     if (column) addFrom(holder, { column: column.name }, column.cost);
     const label = labelBefore(holder, values);
-    if (label && labelled(scope, label.name) === holder) addFrom(holder, { label: label.name }, label.cost);
+    if (label && labelledIn(scope, label.name) === holder) addFrom(holder, { label: label.name }, label.cost);
   }
   return routes;
 }
@@ -227,7 +244,7 @@ export function routesInside(element, context) {
   const { sibling, scope } = placeIn(element, context);
   return [...element.childNodes].flatMap((node) => {
     const label = labelBefore(node, context.values);
-    const isFound = label && labelled(scope, label.name) === node;
+    const isFound = label && labelledIn(scope, label.name) === node;
     return isFound ? { locator: { sibling, label: label.name }, cost: label.cost, node } : [];
   });
 }
@@ -249,10 +266,9 @@ export function routesByWords(holder, value, context) {
   let pattern = "";
   if (after === "" && /^[^:：]+[:：]$/.test(before)) pattern = `^${escapePattern(before)}\\s*(.*)$`;
   if (before === "" && /^\d[\d.,]*k?$/.test(value) && /^[\p{L} ]{3,}$/u.test(after)) {
-    // One of a thing drops the plural's ending.
-    pattern = `^(${quantity})\\s*${after.replace(/(?<=\p{L}{3})(?:ies|es|s|y)$/u, "")}\\p{L}{0,3}$`;
+    pattern = `^(${quantity})\\s*${singular(after)}\\p{L}{0,3}$`;
   }
-  const selectors = pattern ? cheapestFirst(context.namer.within(holder, scope)) : [];
+  const selectors = pattern ? cheapestFirst(context.namer.within(holder, scope)).slice(0, selectorsTried) : [];
   const found = selectors.find(({ css }) => anyLine(scope, css, pattern)?.element === holder);
   if (!found) return [];
   const locator = { sibling, css: found.css, pattern, anyLine: true };

@@ -1,7 +1,7 @@
 // Finds the records that are like one record.
 import { isNotice, isUnseen, text } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { lineTag } from "../../../templates/skill/scripts/lib/page/lines.mjs";
-import { cellsOf } from "../../../templates/skill/scripts/lib/page/locate.mjs";
+import { cellsOf, headings } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { commonAncestor } from "../../../templates/skill/scripts/lib/page/prose.mjs";
 import { anchor } from "./costs.mjs";
 import { idOf } from "./selectors.mjs";
@@ -67,7 +67,9 @@ export function areAlike(row, other, namer) {
   if (other.localName !== row.localName || isUnseen(other) || isNotice(other)) return false;
   if (row.localName === lineTag) return other.children.length * 2 >= row.children.length;
   if (row.localName === "tr") {
-    if (namer.kindOf(row) !== namer.kindOf(other) && !sharesPart(row, other, namer)) return false;
+    // Stripes give every other row classes of its own, and the same elements.
+    const isStripe = () => String([...skeleton(row)]) === String([...skeleton(other)]) && skeleton(row).size > 1;
+    if (namer.kindOf(row) !== namer.kindOf(other) && !sharesPart(row, other, namer) && !isStripe()) return false;
     return hasLikeCells(other, row) && Boolean(other.querySelector("td")) === Boolean(row.querySelector("td"));
   }
   if (namer.areClassedApart(row, other)) {
@@ -107,15 +109,21 @@ export function peersOf(row, namer) {
 }
 
 /**
- * What like records have around them: the same headings if they are in a table, and else the same ancestors.
+ * The headings of a table's row as one text, or "" unless they are marked as headings.
+ * @param {Element} element
+ */
+function headingsOver(element) {
+  const isInBody = element.localName === "tr" && !element.closest("thead, tfoot");
+  const names = isInBody ? headings(element).filter(Boolean) : [];
+  return names.length > 1 && element.closest("table")?.querySelector("thead, th + th") ? names.join() : "";
+}
+
+/**
+ * The ancestors that like records have, where no headings say that they are alike.
  * @param {Element} element
  * @param {Namer} namer
  */
 function settingOf(element, namer) {
-  const header =
-    element.localName === "tr" && element.closest("table")?.querySelector("thead tr, tr:has(> th):not(:has(> td))");
-  const isInBody = header && !element.closest("thead, tfoot");
-  if (isInBody && header.children.length > 1 && text(header)) return text(header);
   const ids = [];
   for (let above = element.parentElement; above; above = above.parentElement) {
     // The ids of like groups differ only in their last word.
@@ -129,13 +137,14 @@ function settingOf(element, namer) {
  * @param {Namer} namer
  */
 function findPeers(row, namer) {
-  const own = settingOf(row, namer);
+  const [own, ownHeadings] = [settingOf(row, namer), headingsOver(row)];
   /** @type {Map<Element | null, boolean>} */
   const parents = new Map([[row.parentElement, true]]);
   const namesakes = [...row.ownerDocument.querySelectorAll(CSS.escape(row.localName))].filter(
     (other) => !other.closest("[hidden], [data-forge-hidden]") && !isHeadingRow(other, row),
   );
   const inSetting = namesakes.filter((other) => {
+    if (ownHeadings) return headingsOver(other) === ownHeadings && areAlike(row, other, namer);
     if (!parents.has(other.parentElement)) parents.set(other.parentElement, settingOf(other, namer) === own);
     return parents.get(other.parentElement) && areAlike(row, other, namer);
   });

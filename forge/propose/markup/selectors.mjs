@@ -3,22 +3,7 @@ import { anchor, cheapestFirst, risk } from "./costs.mjs";
 
 /** @typedef {{css: string, cost: number}} Selector A lower cost is likelier to outlive a redesign. */
 
-const hookAttributes = [
-  "data-testid",
-  "data-test",
-  "data-cy",
-  "data-qa",
-  "itemprop",
-  "data-field",
-  "data-label",
-  "data-column",
-  "data-col",
-  "headers",
-  "name",
-  "rel",
-  "role",
-  "slot",
-];
+const hookName = /^(?:itemprop|name|rel|role|slot|headers|data-(?:cy|field|label|col|column|(?:test|qa)[a-z-]*))$/;
 const stateWords = `active selected current odd even first last open closed hover focus focused checked disabled read unread
   new alt hidden show collapsed expanded highlight highlighted minor red green yellow success danger warning error`;
 const stateClass = new RegExp(`(?:^|[-_])(?:${stateWords.split(/\s+/).join("|")})(?:$|[-_])|^(?:is|has|ng|type)-`, "i");
@@ -44,6 +29,8 @@ function squeezed(words) {
 export class Namer {
   /** @type {WeakMap<Element, string[]>} */
   #classes = new WeakMap();
+  /** @type {WeakMap<Element, string>} */
+  #kinds = new WeakMap();
 
   /** @param {string[]} values The examples and the arguments. */
   constructor(values) {
@@ -55,7 +42,7 @@ export class Namer {
 
   /** @param {string} name */
   isSteady(name) {
-    const isMachineMade = /\d|^(?:css|sc|jsx|svelte|emotion)-|^[a-z]{1,3}(?:[A-Z]+[a-z]{0,2}){2,}$|^:|^_/.test(name);
+    const isMachineMade = /\d|^(?:css|sc|jsx|svelte|emotion)-|^[a-z]{1,3}(?:[A-Z]+[a-z]{0,2}){2,}$|^:|^_.*_/.test(name);
     return name !== "" && !isMachineMade && !this.values.some((value) => squeezed(name).includes(value));
   }
 
@@ -70,7 +57,9 @@ export class Namer {
 
   /** @param {Element} element */
   kindOf(element) {
-    return [element.localName, ...this.classesOf(element).toSorted()].join(".");
+    const kind = this.#kinds.get(element) ?? [element.localName, ...this.classesOf(element).toSorted()].join(".");
+    this.#kinds.set(element, kind);
+    return kind;
   }
 
   /**
@@ -108,7 +97,7 @@ export class Namer {
     const tag = CSS.escape(element.localName);
     /** @type {Selector[]} */
     const found = [];
-    for (const name of hookAttributes) {
+    for (const name of element.getAttributeNames().filter((one) => hookName.test(one))) {
       const value = element.getAttribute(name) ?? "";
       if (this.isSteady(value))
         found.push({

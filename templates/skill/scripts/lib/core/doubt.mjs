@@ -64,16 +64,18 @@ function lineage(element) {
 /**
  * A field's value, unless another reading that fitted the author's examples speaks against it.
  * @param {any} value
- * @param {{rivals?: any[], byPosition?: boolean, spares?: () => any[], digits?: boolean}} checks
+ * @param {{rivals?: any[], byPosition?: boolean, isAlone?: boolean, spares?: () => any[], digits?: boolean}} checks
  *   A value that is found byPosition is doubted even by a rival that finds nothing, since the lines have moved.
+ *   If its record isAlone on its page, so is a position that is gone: nothing shows that the value went with it.
  * @returns {any}
  */
-export function checked(value, { rivals = [], byPosition, spares, digits }) {
+export function checked(value, { rivals = [], byPosition, isAlone, spares, digits }) {
   const missing = value === undefined;
   const differing = rivals.filter((rival) => letters(rival) !== letters(value) && (byPosition || !isBlank(rival)));
   if (differing.length > 0 && !isBlank(value)) return { $disputedBy: "rivals", values: [value, ...differing] };
   if (!isBlank(value)) return digits && !/\p{N}/u.test(value) ? { $disputedBy: "digits", values: [value] } : value;
   const found = [...differing, ...(spares?.() ?? [])].filter((other) => !isBlank(other));
+  if (found.length === 0 && missing && byPosition && isAlone) return { $disputedBy: "rivals", values: [null], missing };
   return found.length > 0 ? { $disputedBy: "spares", values: found, digits, missing } : value;
 }
 

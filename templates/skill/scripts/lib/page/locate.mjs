@@ -1,5 +1,5 @@
 // Finds a record's parts by their headings, labels and neighbours. Runs in a browser.
-import { isBlock, isElement, isNotice, isUnseen, memory, rawText, text, tidy } from "./dom.mjs";
+import { isBlock, isElement, isNotice, isUnseen, memory, rawText, text, textPieces, tidy } from "./dom.mjs";
 
 /** @type {WeakMap<Element, Element[]>} */
 const grid = new WeakMap();
@@ -57,12 +57,29 @@ export function headings(row) {
     const head = [...table.children].find((section) => section.localName === "thead");
     const heads = [...(head?.children ?? [])].filter((line) => text(line));
     // A title or a pager may stand above the headings, in one cell across the table.
-    const first = [...table.querySelectorAll("tr")].find((line) => line.closest("table") === table && !isNotice(line));
+    const own = [...table.querySelectorAll("tr")].filter((line) => line.closest("table") === table);
+    const first = own.find((line) => !isNotice(line));
     const header = heads.findLast((line) => !line.querySelector(filters)) ?? heads[0] ?? first;
-    memory.set(table, { header, names: header ? namesIn(header) : [] });
+    memory.set(table, { header, names: header ? namesIn(header) : [], sections: sectionsOf(head ? [] : own) });
   }
-  const { header, names } = memory.get(table);
+  const { header, names } = memory.get(table).sections.get(row) ?? memory.get(table);
   return header === row ? [] : names;
+}
+
+/**
+ * The headings of the rows that follow a further row of headings, in a table that holds several lists.
+ * @param {Element[]} lines
+ */
+function sectionsOf(lines) {
+  /** @type {Map<Element, {header: Element, names: string[]}>} */
+  const sections = new Map();
+  let section;
+  for (const line of lines) {
+    const isHeader = line.children.length > 1 && [...line.children].every((child) => child.localName === "th");
+    if (isHeader) section = { header: line, names: namesIn(line) };
+    if (section) sections.set(line, section);
+  }
+  return sections;
 }
 
 /** @param {Element} header */
@@ -172,6 +189,16 @@ export function shownLines(element) {
  */
 export function line(element, number) {
   return element ? (shownLines(element).at(number > 0 ? number - 1 : number) ?? null) : undefined;
+}
+
+/**
+ * The one piece of an element's text that has a form, such as a price beside a badge, or else all of its text.
+ * @param {Node | null | undefined} element
+ * @param {string} form
+ */
+export function piece(element, form) {
+  const fitting = isElement(element) ? textPieces(element).filter((one) => new RegExp(form, "u").test(one)) : [];
+  return fitting.length === 1 ? fitting[0] : text(element);
 }
 
 /**
