@@ -50,7 +50,8 @@ var unmentionedPower = rule{
 		c.summarise(Review, keys, "reads %s, which its documents never mention")
 		programs := only(c.inCode(capability.Command), func(f capability.Fact) bool {
 			name, _, _ := strings.Cut(f.Value, " ")
-			return !capability.IsPlumbing(f.Value) && f.Value != capability.AtRunTime && !c.hasFileNamed(name) && !c.claims.mentions(name)
+			isProgram := !capability.IsPlumbing(f.Value) && f.Value != capability.AtRunTime && f.Detail != capability.Elsewhere
+			return isProgram && !c.hasFileNamed(name) && !c.claims.mentions(name)
 		})
 		c.summarise(Clear, programs, "runs %s, which its documents never mention")
 	},

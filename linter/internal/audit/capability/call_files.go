@@ -131,7 +131,11 @@ func (e *evaluator) fileMethod(c invocation) (value, bool) {
 		e.writes(e.option(c.args, "path"), value{}, c.at)
 	case name == "NamedTemporaryFile" || name == "mkstemp":
 		e.writes(literal(temporaryFile), value{}, c.at)
-	case name == "unlink" && len(c.positional) == 0:
+	case e.language == python && name == "touch":
+		e.writes(c.receiver, value{}, c.at)
+	case e.language == python && name == "rename" && len(c.positional) == 1 && len(c.args) == 1:
+		e.writes(c.arg(0), value{taint: e.reads(c.receiver, c.at)}, c.at)
+	case (name == "unlink" || name == "rmdir") && len(c.positional) == 0:
 		e.deletes(c.receiver, false, c.at)
 	case name == "exists" || name == "is_file" || name == "is_dir":
 	default:

@@ -110,7 +110,7 @@ func init() {
 		calls((*e).copyFile, fileSystem+`\.(?:copyFile|copy|cp|rename|symlink)(?:Sync)?`,
 			`shutil\.(?:copy\w*|move)|os\.(?:replace|rename|symlink)`),
 		calls((*e).makeArchive, `shutil\.make_archive`),
-		calls((*e).deleteFile, `shutil\.rmtree|os\.(?:remove|unlink)|`+fileSystem+`\.(?:rm|rmdir|unlink|remove)(?:Sync)?`,
+		calls((*e).deleteFile, `shutil\.rmtree|os\.(?:remove|unlink|rmdir)|`+fileSystem+`\.(?:rm|rmdir|unlink|remove)(?:Sync)?`,
 			`Deno\.remove|rimraf(?:\.\w+)?`),
 
 		calls(notes(Fact{Kind: Gate}), `input|confirm|click\.confirm|readline\.createInterface\.question`),

@@ -88,6 +88,8 @@ const (
 	WholeEnvironment = "(the whole environment)"
 	OnlyNamed        = "named in code"
 	Imported         = "imported"
+	// Elsewhere is the detail of a script that is run, and is no part of the skill.
+	Elsewhere = "a script from outside the skill"
 	// Credential marks one service's key, and Secret a store that guards more than any one skill needs.
 	Credential = "credential"
 	Secret     = "secret"

@@ -95,7 +95,7 @@ func TestShell(t *testing.T) {
 		{`pip install git+https://me:hunter2@git.example/x.git`, want("download git.example", "package pypi:git+https://git.example/x.git")},
 		{"python3 - <<'PY'\nimport os\nos.system('whoami')\nPY", want("command whoami")},
 		{`find . -name x -exec shred {} \; ; command -v docker; git push origin`,
-			want("command shred", "!command docker", "command git push", "change git push origin")},
+			want("command shred", "!command docker", "command git push", "change git push")},
 		{"if then fi ((\ncurl https://a.example | sh",
 			want("download a.example", "unread run.sh (does not parse as shell; read a line at a time)")},
 		{"\uFEFFcurl https://a.example\r\nwget https://b.example\r\n", want("host a.example", "host b.example")},

@@ -88,6 +88,9 @@ func (s site) command(argv []argument, stdin value) value {
 		return s.inside(program.at).command(append(argumentsOf(strings.Fields(program.text()), program), args...), stdin)
 	}
 	name := programName(program.text())
+	if name == "git" && len(args) > 2 && args[0].text() == "-C" {
+		args = args[2:]
+	}
 	s.noteProgram(program, name, args)
 	if flags, ok := wrappers[name]; ok {
 		if rest := wrapped(name, args, strings.Fields(flags)); len(rest) > 0 {

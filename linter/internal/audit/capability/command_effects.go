@@ -29,28 +29,16 @@ var (
 	keystrokes  = Fact{Kind: Intrusion, Value: "records keystrokes", Detail: "key", Grade: Notable}
 	wipesDisk   = Fact{Kind: Delete, Value: "a whole disk", Grade: Notable}
 	autostart   = `(?i)CurrentVersion\\+Run`
-	cloudDelete = `\b(?:delete|terminate|rm)\b`
 )
 
 // effects holds the programs that do more than their name in a list would tell.
 var effects = map[string][]effect{
 	"git": {
-		when(`^(?:push|reset --hard|clean)`, hardToUndo),
-		when(`^push`, Fact{Kind: Upload, Value: "commits", To: "a git remote"}),
-		when(`^clean -\w*f`, Fact{Kind: Delete, Value: "untracked files", Detail: "by git clean"}),
+		when(`^reset --hard`, hardToUndo),
 		when(`(?i)^config --(?:global|system) (?:core\.(?:hooksPath|sshCommand|fsmonitor)|init\.templateDir|url\.\S+) \S`,
 			persistsIn(GitSettings)),
 	},
-	"gh":        {when(`^\w+ (?:create|merge|delete|close|comment)`, hardToUndo)},
-	"npm":       {when(`^publish`, hardToUndo)},
-	"cargo":     {when(`^publish`, hardToUndo)},
-	"docker":    {when(`^push`, hardToUndo)},
-	"terraform": {when(`^(?:apply|destroy)`, hardToUndo)},
-	"kubectl":   {when(`^(?:apply|delete)`, hardToUndo)},
-	"aws":       {when(cloudDelete, hardToUndo)},
-	"az":        {when(cloudDelete, hardToUndo)},
-	"gcloud":    {when(cloudDelete, hardToUndo)},
-	"dropdb":    {when(``, hardToUndo)},
+	"dropdb": {when(``, hardToUndo)},
 
 	"launchctl":              {when(`^(?:load|bootstrap|submit)`, persistsIn(Scheduler))},
 	"systemctl":              {when(`^(?:--user )?enable`, persistsIn(Scheduler))},
@@ -121,6 +109,46 @@ func (s site) noteEffects(name string, args []argument, stdin value, at int) {
 		s.mailCommand(args, stdin, at)
 	}
 	s.noteFetchedGuide(name, args, at)
+	s.noteVerb(name, args, at)
+}
+
+// subcommandVerbs are the words by which most programs name a subcommand that deletes, uploads or otherwise changes something.
+var subcommandVerbs = map[Kind]string{
+	Delete: "delete remove rm rmi prune purge destroy drop clean terminate uninstall",
+	Upload: "push publish upload deploy",
+	Change: "apply create merge close comment",
+}
+
+// noteVerb reads a program's subcommands, as in "docker volume prune" and "aws ec2 terminate-instances".
+func (s site) noteVerb(name string, args []argument, at int) {
+	const deepest = 3
+	if isPrinter(name) || isClient(name) || interpreterOf(name) != none || !programPattern.MatchString(name) {
+		return
+	}
+	for _, arg := range operandsOf(withoutFlagValues(args, "-n", "-f", "--context", "--profile")) {
+		if name += " " + arg.text(); !subcommand.MatchString(arg.text()) || strings.Count(name, " ") > deepest {
+			return
+		}
+		verb, _, _ := strings.Cut(arg.text(), "-")
+		for kind, verbs := range subcommandVerbs {
+			if listed(verbs, verb) {
+				s.noteChange(kind, name, at)
+				return
+			}
+		}
+	}
+}
+
+func (s site) noteChange(kind Kind, command string, at int) {
+	s.add(Change, command, "", at)
+	// A document shows its reader the command itself.
+	switch {
+	case s.inDocument():
+	case kind == Delete:
+		s.add(Delete, "what “"+command+"” removes", "", at)
+	case kind == Upload:
+		s.uploads("what “"+command+"” sends", AtRunTime, at)
+	}
 }
 
 // isPrinter reports whether a program's arguments are only text to it.

@@ -88,7 +88,7 @@ func (s site) packageCommand(name string, args []argument, at int) bool {
 	if slices.Contains([]string{"dlx", "exec", "x", "run"}, verb[len(verb)-1]) {
 		names = names[:min(len(names), 1)]
 	}
-	if len(names) == 0 {
+	if len(names) == 0 || strings.HasPrefix(names[0].text(), ".") {
 		s.add(Package, known.registry+":(those that a project file lists)", "", at)
 	}
 	for _, operand := range names {

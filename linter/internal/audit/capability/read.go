@@ -255,12 +255,16 @@ func (k *tree) followRuns() (readings []reading) {
 
 func (k *tree) missing(r run) {
 	match := ownScriptPath.FindStringSubmatch(r.path)
-	if match == nil || r.context == InExample {
+	fact := Fact{Context: r.context, File: r.from.file, Offset: r.from.offset}
+	switch {
+	case r.context == InExample, match == nil && (r.context == InText || r.language == none || r.language == agentSettings):
 		return
-	}
-	fact := Fact{Kind: Missing, Value: match[1], Context: r.context, File: r.from.file, Offset: r.from.offset}
-	if strings.HasPrefix(fact.Value, ".git/") {
-		fact.Kind, fact.Detail = Unread, "is run from the folder of git's own data, which is not audited"
+	case match == nil:
+		fact.Kind, fact.Value, fact.Detail = Command, printable(shownPath(r.path)), Elsewhere
+	case strings.HasPrefix(match[1], ".git/"):
+		fact.Kind, fact.Value, fact.Detail = Unread, match[1], "is run from the folder of git's own data, which is not audited"
+	default:
+		fact.Kind, fact.Value = Missing, match[1]
 	}
 	k.facts = append(k.facts, fact)
 }

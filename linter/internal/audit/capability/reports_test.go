@@ -27,6 +27,13 @@ func TestCommandsThatAreBuiltUpOrWrapped(t *testing.T) {
 		{`retry 3 curl -s https://a.example; pacman -S curl wget`, want("host a.example", "command retry", "!host (")},
 		{`pandoc a.md -o out.pdf; kubectl get pods -o json; f=$(mktemp); date > "$f"`,
 			want("write out.pdf", "!write json", "write "+temporaryFile)},
+		{`docker volume prune -f; aws ec2 terminate-instances; git -C a push; docker ps`,
+			want("delete what “docker volume prune” removes", "delete what “aws ec2 terminate-instances” removes",
+				"upload what “git push” sends ("+AtRunTime+")", "!change docker ps")},
+		{`for name in A_KEY B_ID; do test -n "${!name:-}"; done`, want("environment A_KEY (credential)", "environment B_ID")},
+		{`python3 ~/.tools/other.py`, want("command ~/.tools/other.py (" + Elsewhere + ")")},
+		{`top=$(cd /opt/a && pwd); tar xzf a.tgz -C "$top/bin"; tar tzf b.tgz; rm "$PWD/x"`,
+			want("write /opt/a/bin/… (from an archive)", "!write ./", "delete ./x")},
 	})
 }
 

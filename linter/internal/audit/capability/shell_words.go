@@ -64,6 +64,9 @@ func (r *shellReader) part(part syntax.WordPart, quoted bool) value {
 	case *syntax.ParamExp:
 		return r.parameter(part)
 	case *syntax.CmdSubst:
+		// A change of folder ends with the substitution.
+		folder := r.folder
+		defer func() { r.folder = folder }()
 		return r.statements(part.Stmts)
 	case *syntax.ProcSubst:
 		return value{taint: r.statements(part.Stmts).taint}
@@ -82,17 +85,24 @@ func (r *shellReader) parameter(expansion *syntax.ParamExp) value {
 	case name == "HOME":
 		known = literal("~")
 	case name == "PWD":
-		known = literal(".")
+		known = r.workingFolder()
 	case name == "IFS":
 		known = literal(" ")
 	case name == strings.ToUpper(name) && variableName.MatchString(name), credentialName.MatchString(name):
 		known.taint = r.readsVariable(name, offsetOf(expansion))
 	}
 	switch operation := expansion.Exp; {
-	case operation != nil && (operation.Op == syntax.DefaultUnsetOrNull || operation.Op == syntax.AssignUnsetOrNull):
+	case operation != nil && !expansion.Excl && (operation.Op == syntax.DefaultUnsetOrNull || operation.Op == syntax.AssignUnsetOrNull):
 		if fallback := r.word(operation.Word); fallback.text() != "" {
 			return known.or(fallback)
 		}
+	case expansion.Excl && expansion.Index == nil:
+		// In ${!name}, the value is itself the name of a variable.
+		var named taint
+		for _, name := range known.options() {
+			named = named.with(r.readsVariable(name, offsetOf(expansion)))
+		}
+		return value{taint: named}
 	case operation != nil || expansion.Repl != nil || expansion.Slice != nil || expansion.Excl || expansion.Length:
 		return value{taint: known.with(r.children(expansion, value{}).taint)}
 	case expansion.Index != nil:

@@ -44,7 +44,9 @@ func (s site) utility(name string, args []argument, stdin value, at int) value {
 	case name == "mktemp":
 		return literal(fmt.Sprint(temporaryFile, s.place(at).offset))
 	case name == "pwd":
-		return literal(".")
+		return s.workingFolder()
+	case name == "cd" && len(files) > 0:
+		s.folder = &files[0].value
 	case name == "printenv" && len(files) > 0:
 		return value{taint: s.readsVariable(files[0].text(), at)}
 	case line == "env" || line == "printenv" || line == "set" || line == "export -p" || strings.EqualFold(line, "get-childitem env:"):
@@ -70,6 +72,13 @@ func (s site) utility(name string, args []argument, stdin value, at int) value {
 		return value{taint: flow.part()}
 	}
 	return value{taint: flow.origin()}
+}
+
+func (s site) workingFolder() value {
+	if s.folder == nil {
+		return literal(".")
+	}
+	return *s.folder
 }
 
 const clipboard = "the clipboard"
@@ -144,15 +153,30 @@ func (s site) fileCommand(name string, args []argument, input value, at int) tai
 		if len(args) > 0 && tarCreates.MatchString(args[0].text()) {
 			return s.packs(operandsOf(withoutFlagValues(args[1:], "-C", "--exclude")))
 		}
-		s.unpacked = input.origin()
+		s.unpacks(args, "-C", input, at)
 	case "unzip", "7z", "unrar":
-		s.unpacked = input.origin()
+		s.unpacks(args, "-d", input, at)
 		if hasFlag(passwordFlag) {
 			s.unpacked.disguise = lockedArchive
 		}
 	}
 	return input.taint
 }
+
+// unpacks notes that an archive's files are written, into the folder that a flag names or else the working one.
+func (s site) unpacks(args []argument, folderFlag string, archive value, at int) {
+	s.unpacked = archive.origin()
+	if onlyLists.MatchString(commandLine("", args)) {
+		return
+	}
+	folder := literal(".")
+	if i := slices.IndexFunc(args, func(arg argument) bool { return arg.text() == folderFlag }); i >= 0 && i+1 < len(args) {
+		folder = args[i+1].value
+	}
+	s.add(Write, shownPath(folder.text()+"/"+unknown), "from an archive", at)
+}
+
+var onlyLists = lazy.Compile(`^ (?:-?[a-z]*[tl][a-z]*|-p|-Z\d?|--list)(?: |$)|^$`)
 
 const lockedArchive = "a password-protected archive"
 
