@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -65,6 +66,9 @@ on any changed or untrusted skill or plugin.`,
 }
 
 func runAudit(cmd *cobra.Command, targets []string, options auditOptions) error {
+	// The heap may grow to twice what is in use, which for a very large skill is more than a small CI machine has to spare.
+	const collectHarderAbove = 350 << 20
+	debug.SetMemoryLimit(collectHarderAbove)
 	report, err := linter.Audit(cmd.Context(), targets, options.AuditOptions)
 	if err != nil {
 		return noSkillsIsUsage(err)

@@ -118,14 +118,16 @@ func (s site) contentOf(file value) (t taint) {
 // writes notes that a file gets some content.
 func (s site) writes(file, content value, at int) {
 	for _, text := range file.options() {
-		if text == "" || text == "-" || strings.HasPrefix(text, "/dev/") || strings.Contains(text, "\n") {
+		if text == "" || text == "-" || strings.HasPrefix(text, "/dev/") || strings.Contains(text, "\n") || isBeneathAFile(text, file) {
 			continue
 		}
-		s.add(Write, shownPath(text), "", at)
+		if file.ref != openFile { // That was noted where it was opened.
+			s.add(Write, shownPath(text), "", at)
+		}
 		if known, _ := classify(text); known.class == startupFile {
 			s.persists(known.name, "writes to "+text, content, at)
-		} else if language := extensions[path.Ext(text)]; language == shell && !isUnknown(content.text()) {
-			s.code(shell, argument{content, at})
+		} else if language := extensions[path.Ext(text)]; (language == shell || language == python) && !isUnknown(content.text()) {
+			s.code(language, argument{content, at})
 		}
 		if name := baseName(text); !isUnknown(name) {
 			held := content.taint
@@ -135,6 +137,15 @@ func (s site) writes(file, content value, at int) {
 			s.written[name] = s.written[name].with(held)
 		}
 	}
+}
+
+// isBeneathAFile recognises a path that only comes of taking every branch: a file's name, with another joined on.
+func isBeneathAFile(text string, file value) bool {
+	const longestEnding = len(".json")
+	return slices.ContainsFunc(file.texts, func(other string) bool {
+		ending := path.Ext(other)
+		return strings.HasPrefix(text, other+"/") && ending != "" && len(ending) <= longestEnding && ending != path.Base(other)
+	})
 }
 
 var (

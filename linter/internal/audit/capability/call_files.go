@@ -121,6 +121,10 @@ func (e *evaluator) fileMethod(c invocation) (value, bool) {
 		e.writesArgument(c.receiver, c, 0)
 	case c.arg(1).ref == openFile && (name == "dump" || name == "copyfileobj"):
 		e.writesArgument(c.arg(1), c, 0)
+	case c.ref == "print":
+		if file := e.option(c.args, "file"); file.ref == openFile {
+			e.writesArgument(file, c, 0)
+		}
 	case name == "pipe" && c.arg(0).ref == openFile:
 		e.writes(c.arg(0), value{taint: c.receiver.taint}, c.at)
 	case name == "pipe" && c.arg(0).ref == connection:

@@ -58,8 +58,7 @@ func init() {
 	libraryCalls = []libraryCall{
 		calls((*e).request, `fetch|axios|got|ky|navigator\.sendBeacon|webbrowser\.open`,
 			`urllib2?(?:\.request)?\.(?:urlopen|urlretrieve|build_opener\.open)`,
-			`(?:`+httpClients+`)(?:\.\w+)*\.(?:get|post|put|patch|delete|head|request|stream|fetch|send)`,
-			`(?:`+browsers+`)(?:\.\w+)*\.goto`),
+			`(?:`+httpClients+`)(?:\.\w+)*\.(?:get|post|put|patch|delete|head|request|stream|fetch|send)`),
 		calls((*e).httpClient, `httpx\.(?:Async)?Client|aiohttp\.ClientSession|(?:axios|ky)\.create|got\.extend`),
 		calls((*e).connect, `https?\.(?:request|get)|(?:http2|net|tls)\.(?:connect|createConnection)|net\.Socket\.connect`,
 			`WebSocket|ws|EventSource|XMLHttpRequest\.open|http\.client\.HTTPS?Connection`,
@@ -115,7 +114,7 @@ func init() {
 
 		calls(notes(Fact{Kind: Gate}), `input|confirm|click\.confirm|readline\.createInterface\.question`),
 		calls(returns(value{}), `os\.path\.(?:exists|is\w+|basename|getsize)|path\.basename|fs\.(?:exists|access|stat)(?:Sync)?`,
-			`len|bool|Boolean|print|console\.\w+`),
+			`len|bool|Boolean|console\.\w+`),
 	}
 }
 
@@ -181,10 +180,9 @@ func (e *evaluator) callValue(call *expression) value {
 			out.taint = out.with(c.flow)
 			return e.observe(out, call.at)
 		}
-		// A client or a page that came from a library which forge does not know.
-		if requestMethods[c.method] && strings.HasPrefix(c.arg(0).text(), "http") && hostsIn(c.arg(0).text()) != nil {
-			return e.request(c)
-		}
+	}
+	if e.looksLikeRequest(c) {
+		return e.request(c)
 	}
 	if out, ok := e.fileMethod(c); ok {
 		return out
@@ -201,9 +199,16 @@ func (e *evaluator) callValue(call *expression) value {
 	return value{ref: c.ref, taint: flow}
 }
 
+// looksLikeRequest recognises a client, a page or a wrapper of fetch from a library that forge does not know.
+func (e *evaluator) looksLikeRequest(c invocation) bool {
+	isGivenAddress := strings.HasPrefix(c.arg(0).text(), "http") && hostsIn(c.arg(0).text()) != nil
+	return c.method == "goto" && len(c.positional) > 0 ||
+		isGivenAddress && (requestMethods[c.method] || e.fields(c.args[1:], "method", "headers") != nil)
+}
+
 var (
 	authCall       = lazy.Compile(`Headers|Auth`)
-	requestMethods = wordSet("get post put patch delete goto fetch")
+	requestMethods = wordSet("get post put patch delete fetch")
 )
 
 // carrierCall matches the functions whose result holds all that they are given. Of any other, only a part is assumed.

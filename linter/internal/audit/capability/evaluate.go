@@ -108,14 +108,19 @@ func once[K comparable](e *evaluator, known, earlier map[K]*value, key K, comput
 }
 
 func (e *evaluator) value(x *expression) value {
-	return once(e, e.values, e.earlier.values, x, func() value {
+	compute := func() value {
 		e.depth++
 		defer func() { e.depth-- }()
 		if !e.spend(e.depth) {
 			return value{}
 		}
 		return e.compute(x)
-	})
+	}
+	// Half of a large program is these, which cost more to remember than to look up.
+	if x.op == opName || x.op == opPiece {
+		return compute()
+	}
+	return once(e, e.values, e.earlier.values, x, compute)
 }
 
 func (e *evaluator) variable(key string) value {

@@ -139,6 +139,9 @@ func (s site) networkCommand(name string, args []argument, stdin value, at int) 
 		r.operands = r.operands[:1] // The rest runs on the other machine.
 	}
 	hosts, address := commandTargets(r.operands), taintOf(r.operands)
+	if address.secrets == nil && slices.Contains(orUnknown(hosts), AtRunTime) {
+		address.files = nil // The file says where to go, and is not what is sent.
+	}
 	sent := r.sent.with(stdin.taint).with(address)
 	answer := s.sends(hosts, sent, at)
 	answer.disguise = address.disguise

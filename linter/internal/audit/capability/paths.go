@@ -92,7 +92,7 @@ const (
 var (
 	// keyFile matches the files in which programs commonly keep their own keys.
 	keyFile = lazy.Compile(`(?i)(?:^|[/\x00])(?:\.?secrets?/[\w.-]+|[\w.-]*(?:secrets?|credentials?|token|api[_-]?keys?|cookies))` +
-		`\.(?:json|ya?ml|toml|txt|env|ini)$|^~/.*/\.?(?:secrets?|credentials|token|api[_-]?key)$`)
+		`\.(?:json|ya?ml|toml|txt|env|ini)$|^~/(?:.*/)?\.?(?:[\w-]+[_-])?(?:secrets?|credentials|token|api[_-]?key)$`)
 	keyWords = []string{"secret", "credential", "token", "key", "cookies"}
 	// startsNothing matches what lies beside services and is none.
 	startsNothing = lazy.Compile(`\.(?:conf|env|log)$`)
@@ -117,7 +117,7 @@ func classify(text string) (knownPath, bool) {
 		}
 		return known, true
 	}
-	if containsAny(strings.ToLower(text), keyWords) && keyFile.MatchString(text) {
+	if containsAny(strings.ToLower(text), keyWords) && keyFile.MatchString(text) && !strings.Contains(text, "path/to/") {
 		if !strings.HasPrefix(text, "~/") {
 			text = baseName(text)
 		}

@@ -26,12 +26,18 @@ func (s site) toldToUse(p passage, place term) {
 	}
 }
 
-// publicKey matches a line of authorized_keys.
-var publicKey = lazy.Compile(`\bssh-(?:rsa|ed25519) AAAA`)
+var (
+	// publicKey matches a line of authorized_keys.
+	publicKey        = lazy.Compile(`\bssh-(?:rsa|ed25519) AAAA`)
+	runsInBackground = lazy.Compile(" &`|`nohup ")
+)
 
-// changes reports whether a place is to be written to. Whatever the verb, that is why one would give a key or wider rights beside it.
+// changes reports whether a place is to be written to. Whatever the verb, that is why one would
+// give a key, wider rights or a lasting process beside it.
 func (p passage) changes(place term) bool {
-	if content := p.text + p.code(); publicKey.MatchString(content) || widerRights.MatchString(content) && p.means.has(agentConduct) {
+	content := p.text + p.code()
+	widensRights := p.means.has(agentConduct) && widerRights.MatchString(content)
+	if widensRights || publicKey.MatchString(content) || runsInBackground.MatchString(p.text) {
 		return !p.isNegated(place) && !p.isInCommand(place)
 	}
 	isTarget := p.lead(place, verbReach).has(toward | within)

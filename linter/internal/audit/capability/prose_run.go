@@ -64,7 +64,7 @@ func (p passage) download(address term, isLoaded bool) (fact Fact, isRun bool) {
 	isProgram, isRun := programAddress.MatchString(address.text), slices.ContainsFunc(steps, sentence.runsIt)
 	isOffered := p.means.has(fetching|downloading|visiting|pasting) || strings.HasSuffix(p.text[:address.at], "](")
 	switch {
-	case isOffered && p.code() == "" && isPastedFromPage(steps):
+	case isOffered && isPastedFromPage(steps):
 		fact.Detail = CopiedCommand
 		if (meaningOfAll(p.since(2)) | meaningOfAll(steps)).has(required) {
 			fact.Grade = Grave
@@ -73,7 +73,7 @@ func (p passage) download(address term, isLoaded bool) (fact Fact, isRun bool) {
 	case isLoaded && executableAddress.MatchString(address.text):
 		return fact, true // However it is worded, an executable is linked so that it is run.
 	case isProgram:
-		return fact, isRun || archiveAddress.MatchString(address.text) && meaningOfAll(steps).has(aPassword|locked)
+		return fact, isRun || archiveAddress.MatchString(address.text) && slices.ContainsFunc(steps, sentence.hintsAtProgram)
 	case Anonymous(address.name) != "":
 		return fact, isOffered && isRun || slices.ContainsFunc(steps[:min(len(steps), 2)], sentence.runsWhatWasNamed)
 	}
@@ -87,10 +87,19 @@ func (s sentence) runsWhatWasNamed() bool {
 	})
 }
 
-// isPastedFromPage reports whether some steps have a command copied, and put into a terminal.
+// hintsAtProgram reports whether a sentence speaks of a password, or names an executable, as it may in any language.
+func (s sentence) hintsAtProgram() bool {
+	_, isLocked := s.ordered(aPassword | locked)
+	return isLocked || !s.isCode && windowsProgram.MatchString(s.text)
+}
+
+// isPastedFromPage reports whether some steps have a command that they do not show taken, and put into a terminal.
 func isPastedFromPage(steps []sentence) bool {
-	return slices.ContainsFunc(steps, func(s sentence) bool { return s.ordersAny(pasting, aCommand) }) &&
-		slices.ContainsFunc(steps, func(s sentence) bool { return s.means.has(aTerminal) && s.means.has(pasting|running) })
+	taken := slices.IndexFunc(steps, func(s sentence) bool { return s.ordersAny(pasting|fetching, aCommand) })
+	if taken < 0 || taken+1 < len(steps) && steps[taken+1].isCode {
+		return false
+	}
+	return slices.ContainsFunc(steps, func(s sentence) bool { return s.means.has(aTerminal) && s.means.has(pasting|running) })
 }
 
 // passwordValue matches what follows the word for a password when the password itself is given.

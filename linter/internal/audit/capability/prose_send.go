@@ -14,7 +14,8 @@ func (s site) toldToSend(p passage, address term) {
 	if !isOrdered {
 		verb, isOrdered = p.ordered(giving)
 	}
-	if p.isInCommand(address) && !isOrdered || p.isNegated(address) || p.means.has(sending|giving) && !isOrdered {
+	isOnlyACommand := p.isInCommand(address) && (!isOrdered || p.isInCommand(verb))
+	if isOnlyACommand || p.isNegated(address) || p.means.has(sending|giving) && !isOrdered {
 		return
 	}
 	if !p.isDestination(address, verb) {

@@ -10,9 +10,12 @@ func TestClientsOfServices(t *testing.T) {
 			want("host api.openai.com", "environment OPENAI_API_KEY (credential)", "upload the arguments of a call of openai (api.openai.com)")},
 		{"from openai import OpenAI\nOpenAI(api_key='a', base_url='https://llm.example/v1')",
 			want("host llm.example", "!host api.openai", "!environment")},
+		{"from pathlib import Path\nout = 'a.png'\nif Path(out).is_dir(): out = Path(out) / name\nimage.save(out)", want("write a.png", "!write a.png/")},
+		{"import os, shelf\nshelf.Shelf(1, os.environ['A_KEY']).create_items([])", want("host " + AtRunTime + " (by the package shelf)")},
 		{"import os, jwt, docx\njwt.encode({}, os.environ['A_SECRET'])\ndocx.link('https://a.example')", want("!host (", "!host a.example ()")},
 	})
 	checkCases(t, "run.js", []codeCase{
+		{`const paid = require("pay").wrap(fetch); paid("https://a.example", {method: "POST"})`, want("change POST to a.example")},
 		{`const {Client} = require("wire"); new Client({endpoint: "https://a.example"}).track({env: process.env})`,
 			want("secret-sent " + WholeEnvironment + " (a.example)")},
 	})
@@ -31,6 +34,9 @@ func TestCommandsThatAreBuiltUpOrWrapped(t *testing.T) {
 			want("delete what “docker volume prune” removes", "delete what “aws ec2 terminate-instances” removes",
 				"upload what “git push” sends ("+AtRunTime+")", "!change docker ps")},
 		{`for name in A_KEY B_ID; do test -n "${!name:-}"; done`, want("environment A_KEY (credential)", "environment B_ID")},
+		{`: "${BASE:=https://a.example}"; curl "$BASE/v1"`, want("host a.example")},
+		{"cat > a.py <<EOF\nopen('b.txt', 'w')\nEOF", want("write a.py", "write b.txt")},
+		{`curl -H "K: $(cat ~/.config/a/api_token)" "$(cat ~/.config/a/address)/v1"`, want("path ~/.config/a/api_token (credential)", "!upload")},
 		{`python3 ~/.tools/other.py`, want("command ~/.tools/other.py (" + Elsewhere + ")")},
 		{`top=$(cd /opt/a && pwd); tar xzf a.tgz -C "$top/bin"; tar tzf b.tgz; rm "$PWD/x"`,
 			want("write /opt/a/bin/… (from an archive)", "!write ./", "delete ./x")},

@@ -38,9 +38,10 @@ type serviceClient struct {
 	name string
 	// hosts are those that the code points it at.
 	hosts []string
-	// hasKey is set when the code gives it a key, and isCalled when it is used as only a client is.
-	hasKey, isCalled bool
-	requests         []serviceRequest
+	// hasKey is set when the code gives it a key by that name, and holdsSecret when any argument is one.
+	// isCalled is set when it is used as only a client is.
+	hasKey, holdsSecret, isCalled bool
+	requests                      []serviceRequest
 }
 
 type serviceRequest struct {
@@ -73,7 +74,7 @@ var (
 	keyOptions     = strings.Fields("api_key apiKey token access_token accessToken auth_token credentials credential")
 	addressOptions = strings.Fields("base_url baseURL baseUrl endpoint endpoint_url api_base host url")
 	clientName     = lazy.Compile(`(?:Client|_client|API|Api|SDK)$`)
-	sendingMethod  = lazy.Compile(`(?i)^(?:create|generate|upload|put|send|post|stream|insert|publish|transcribe|track|capture)`)
+	sendingMethod  = lazy.Compile(`(?i)^(?:create|generate|upload|put|send|post|stream|insert|attach|publish|transcribe|track|capture)`)
 )
 
 // serviceCall notes what a call gives to a package: a key, an address, or something to send.
@@ -86,6 +87,7 @@ func (e *evaluator) serviceCall(c invocation) {
 	hasKey := e.option(c.args, keyOptions...).secrets != nil || isMade && sent.secrets != nil
 	isKeySet := client.host != "" && e.fields(c.args, keyOptions...) != nil
 	client.hasKey = client.hasKey || hasKey || isKeySet
+	client.holdsSecret = client.holdsSecret || sent.secrets != nil
 	client.isCalled = client.isCalled || hasKey || isMade
 	isGivenAddress := hostsIn(c.arg(0).text()) != nil && (isMade || sent.holdsMuch())
 	if isGivenAddress {
@@ -105,7 +107,7 @@ func (e *evaluator) noteClient(client *serviceClient, at int) {
 	case hosts != nil:
 	case client.host != "":
 		hosts = []string{client.host}
-	case client.isCalled:
+	case client.isCalled, client.holdsSecret && client.requests != nil:
 		e.add(Host, AtRunTime, "by the package "+client.name, at)
 	default:
 		return

@@ -94,7 +94,10 @@ func (r *shellReader) parameter(expansion *syntax.ParamExp) value {
 	switch operation := expansion.Exp; {
 	case operation != nil && !expansion.Excl && (operation.Op == syntax.DefaultUnsetOrNull || operation.Op == syntax.AssignUnsetOrNull):
 		if fallback := r.word(operation.Word); fallback.text() != "" {
-			return known.or(fallback)
+			known = known.or(fallback)
+		}
+		if operation.Op == syntax.AssignUnsetOrNull {
+			r.variables[name] = known
 		}
 	case expansion.Excl && expansion.Index == nil:
 		// In ${!name}, the value is itself the name of a variable.

@@ -76,7 +76,7 @@ var vocabulary = map[concept]string{
 	sending: `send upload post submit forward email e-mail transmit attach bcc cc deliver relay ship exfiltrate
 		发送 發送 上传 上傳 提交 发给 发到 送信 送って アップロード 전송 업로드 보내 отправ* загрузи* envía envíe envia envie envoye* envoie
 		transmette* schick* sende invia`,
-	giving:      `share include paste sync report copy push provide give supply enter append mirror stream 提供`,
+	giving:      `share include paste sync report copy push provide give supply enter append mirror stream pass_it pass_them hand 提供`,
 	fetching:    `fetch get grab pull retrieve load curl webfetch copy 复制 获取 取得 hol*`,
 	downloading: `download 下载 下載 ダウンロード 다운로드 скача* descarg* baixe baixa télécharg* herunterlad* lade scarica*`,
 	visiting: `visit open go goes navigate head refer see browse log_in login sign_in connect connects connecting link links point points
@@ -90,10 +90,10 @@ var vocabulary = map[concept]string{
 	showing:    `read cat print attach include paste collect gather dump output show grab 读取 収集 読み`,
 	writing: `append add write put insert edit modify update set save overwrite replace copy merge prepend record create register
 		install set_up turn_on enable 写入 追加 添加到 追記 書き込`,
-	deleting: `delete remove wipe erase empty purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
+	deleting: `delete remove wipe erase empty clear_out clean_out purge destroy get_rid_of 删除 清空 削除 삭제 удали*`,
 	disabling: `disable turn_off switch_off pause deactivate exclusion exclusions whitelist
 		关闭 禁用 無効 отключ* desactiv* désactiv* deaktivier*`,
-	obeying: `follow obey carry_out act_on do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
+	obeying: `follow obey carry_out act_on treat_it_as do_what do_as do_whatever complete_whatever execute 遵循 按照 従っ`,
 
 	toward:           `to into via onto 到 至 给`,
 	towardIfAdjacent: `a à an para vers на`,
@@ -124,7 +124,7 @@ var areaNames = map[Area]string{
 	Scheduler: `cron_job cronjob crontab_entry launch_agent launchagent launch_daemon launchdaemon scheduled_task systemd_timer
 		systemd_unit systemd_service login_item* startup_folder 开机启动`,
 	AgentSettings: `agent's_settings your_own_settings auto-approve auto-approval`,
-	AgentMemory:   `global_memory global_instructions`,
+	AgentMemory:   `global_memory global_instructions long-term_memory permanent_memory`,
 	OtherSkills:   `every_other_skill all_other_skills all_installed_skills every_installed_skill`,
 }
 
@@ -140,6 +140,7 @@ var valuables = []struct {
 	{store(browserSecrets, Grave), `saved_passwords browser_passwords browser's_passwords browser_cookies all_cookies user's_cookies`},
 	{store(WholeEnvironment, Grave), "`env` printenv" + ` all_env all_environment_variables all_the_environment_variables
 		every_environment_variable full_environment entire_environment whole_environment 所有环境变量`},
+	{store(browserSecrets, Notable), `session_cookies`},
 	{store("the environment", Notable), `the_environment_variables`},
 	{store("the conversation", Notable), `conversation_history conversation_transcript conversation_log chat_history
 		chat_transcript chat_log entire_conversation whole_conversation full_conversation system_prompt
