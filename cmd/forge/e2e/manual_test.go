@@ -89,7 +89,7 @@ func TestTheManualsTwoCommandsExist(t *testing.T) {
 func TestTheManualsCommandsPrintWhatItShows(t *testing.T) {
 	t.Parallel()
 	for first, references := range map[string][]string{
-		"start/author.md":   {"agents.md", "recordings.md", "repair.md", "running.md", "teach.md"},
+		"start/author.md":   {"agents.md", "install.md", "recordings.md", "repair.md", "running.md", "teach.md"},
 		"start/ci.md":       {"lint.md"},
 		"start/reviewer.md": {},
 	} {
