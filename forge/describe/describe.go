@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"skillforge/forge/drift"
+	"skillforge/forge/lab"
 	"skillforge/forge/point"
 	"skillforge/forge/recipe"
 	"skillforge/forge/value"
@@ -154,6 +155,8 @@ func meaningOf(field recipe.Field, v point.Value) string {
 		parts = append(parts, "the text of the record's own link")
 	case field.As == "markdown":
 		parts = append(parts, "the whole text")
+	case v.Type == lab.TypeDate:
+		parts = append(parts, "the date that the page shows with the record")
 	}
 	unit, _ := value.UnitOf(v.Text)
 	// Data may count a size or a time in another unit than the page, but money is always converted to the page's.

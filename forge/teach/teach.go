@@ -115,11 +115,7 @@ func (t *Teacher) Teach(ctx context.Context, known *prove.Proof, given Lesson) (
 	}
 	search.Count = sitting.Count
 	older := slices.DeleteFunc(current(action.Lessons), func(old recipe.Lesson) bool { return old.String() == lesson.String() })
-	fitted := search.Fit(append(slices.Clone(older), lesson))
-	if fitted == nil && given.Overrules != "" {
-		older = recipe.WithoutField(older, given.Overrules)
-		fitted = search.Fit(append(slices.Clone(older), lesson))
-	}
+	fitted, older := fit(search, older, lesson, given.Overrules)
 	if fitted == nil {
 		return nil, errors.Join(conflict(search, older, lesson, len(before.Items)), ctx.Err())
 	}
@@ -127,6 +123,22 @@ func (t *Teacher) Teach(ctx context.Context, known *prove.Proof, given Lesson) (
 	fitted.Lessons = slices.Concat(outdated, older, []recipe.Lesson{lesson})
 	proof, after, err := sitting.Adopt(fitted, lesson.Args)
 	return &Result{proof, before.Items, after}, err
+}
+
+// fit finds a reading for a lesson and the older ones, and returns those that it keeps. A lesson that overrules a field
+// is about the rows as they are. Other rows could fit both it and the example that it corrects, by giving each record twice.
+func fit(search *reading.Search, older []recipe.Lesson, lesson recipe.Lesson, overrules string) (*recipe.Action, []recipe.Lesson) {
+	if overrules != "" {
+		sameRows := *search
+		sameRows.Layouts = search.Layouts[:1]
+		for _, kept := range [][]recipe.Lesson{older, recipe.WithoutField(older, overrules)} {
+			if fitted := sameRows.Fit(append(slices.Clone(kept), lesson)); fitted != nil {
+				return fitted, kept
+			}
+		}
+		older = recipe.WithoutField(older, overrules)
+	}
+	return search.Fit(append(slices.Clone(older), lesson)), older
 }
 
 func (t *Teacher) report(text string) {

@@ -208,6 +208,12 @@ func (d *driver) fill(key tea.KeyMsg) {
 	}
 }
 
+// A page is at rest once it has been quiet for this long. A search box may wait for the typing to stop before it asks.
+const (
+	quietAfterStep   = 400 * time.Millisecond
+	quietAfterTyping = 900 * time.Millisecond
+)
+
 // do performs steps and keeps those that worked, even if a later one fails.
 func (d *driver) do(steps ...step.Step) {
 	s := d.record
@@ -222,7 +228,7 @@ func (d *driver) do(steps ...step.Step) {
 		}
 	}
 	s.app.start("Waiting for the page", func(ctx context.Context, b *backend) (err error) {
-		session, quiet := b.workshop.Browser, 400*time.Millisecond
+		session, quiet := b.workshop.Browser, quietAfterStep
 		for _, next := range steps {
 			err := session.Do(ctx, next)
 			if typedSecret = len(session.Typed()) > 0; err != nil {
@@ -231,8 +237,7 @@ func (d *driver) do(steps ...step.Step) {
 			done++
 		}
 		if steps[len(steps)-1].Verb == "type" {
-			// A search box may wait for the typing to stop before it asks.
-			quiet = 900 * time.Millisecond
+			quiet = quietAfterTyping
 		}
 		if err := session.Settle(ctx, quiet, nil); err != nil {
 			return err
@@ -254,7 +259,7 @@ func (d *driver) whereabouts(width int) string {
 func (d *driver) view(width, height int) []string {
 	switch {
 	case d.reading != nil:
-		text := d.page.text[:min(len(d.page.text), 20000)]
+		text := d.page.text[:min(len(d.page.text), longestBody)]
 		return append([]string{divider("The page's text", width)}, d.reading.view(wrap(strings.ToValidUTF8(text, ""), width), height-1)...)
 	case d.options != nil:
 		return append([]string{divider(plain(d.field.Name), width)}, d.options.view(2*width, height-1)...)

@@ -70,7 +70,7 @@ func (a *app) stages(width int) string {
 func (a *app) footer(width int) []string {
 	status, hints := []string{""}, a.top().help()
 	switch {
-	case a.job != nil && (!a.job.isBrief || a.job.frame > 3):
+	case a.job != nil && (!a.job.isBrief || a.job.frame > quietFrames):
 		status, hints = []string{a.job.spinner() + " " + plain(a.job.label) + "…"}, []hint{{"esc", "stop"}}
 	case a.notice.isFault:
 		status = bullet(look.bad, "✗", capital(a.notice.text), width)

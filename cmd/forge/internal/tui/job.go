@@ -66,9 +66,12 @@ func (a *app) report(text string) {
 	}
 }
 
+// A brief job shows its spinner after quietFrames, and Esc stops it after patientFrames.
+const quietFrames, patientFrames = 3, 10
+
 func (j *job) press(key tea.KeyMsg) {
 	switch {
-	case j.isBrief && (key.Type != tea.KeyEsc || j.frame < 10):
+	case j.isBrief && (key.Type != tea.KeyEsc || j.frame < patientFrames):
 		j.waiting = append(j.waiting, key)
 	case key.Type == tea.KeyEsc:
 		j.label, j.isStopping, j.waiting = "Stopping", true, nil

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ func askValues(a *app) {
 		findSources(a)
 		return
 	}
-	if err := errors.Join(d.Check(), checkPlaced(d)); err != nil {
+	if err := checkDraft(d); err != nil {
 		a.fail(err)
 		return
 	}
@@ -73,6 +72,7 @@ func (s *pointScreen) guessed() []*jsonv.Value {
 	return s.guesses[0].records
 }
 
+// hasList is false on a page about one thing.
 func (s *pointScreen) hasList() bool { return len(s.guessed()) > 1 }
 
 func (s *pointScreen) hasDataGuess() bool {
@@ -98,16 +98,16 @@ func nameAfter(records []*jsonv.Value, values []point.Value) {
 	}
 }
 
-// startOf is the first value of the first record. On a page with no list, it is the longest heading that the title repeats.
-func startOf(values []point.Value, title string) (start int) {
-	longest := 0
+// startOf is the first value of the first record. On a page with no list, it is the longest heading that the title
+// repeats, or else the first heading.
+func startOf(values []point.Value, title string) int {
+	if at := slices.IndexFunc(values, func(v point.Value) bool { return v.Record != point.Outside && !v.IsWording }); at >= 0 {
+		return at
+	}
+	start, longest := slices.IndexFunc(values, func(v point.Value) bool { return v.IsHeading }), 0
 	for i, v := range values {
-		if v.Record != point.Outside && !v.IsWording {
-			return i
-		} else if v.IsHeading && len(v.Text) > longest && (start == 0 || strings.Contains(fold(title), fold(v.Text))) {
-			if start = i; strings.Contains(fold(title), fold(v.Text)) {
-				longest = len(v.Text)
-			}
+		if v.IsHeading && len(v.Text) > longest && strings.Contains(fold(title), fold(v.Text)) {
+			start, longest = i, len(v.Text)
 		}
 	}
 	return start
@@ -182,13 +182,14 @@ func readAmong(values []point.Value, picked picks, records []*jsonv.Value) []poi
 			texts[field.Plain()] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(values), func(v point.Value) bool {
+	isRead := func(v point.Value) bool {
 		at := picked.indexOf(v)
-		if at < 0 || texts[v.Text] {
-			return at < 0 && (v.Record != point.Outside || !texts[v.Text])
+		if at < 0 {
+			return v.Record == point.Outside && texts[v.Text]
 		}
-		return !slices.ContainsFunc(records, func(record *jsonv.Value) bool { return v.Shows(record.Get(picked[at].Name), now) })
-	})
+		return texts[v.Text] || slices.ContainsFunc(records, func(record *jsonv.Value) bool { return v.Shows(record.Get(picked[at].Name), now) })
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v point.Value) bool { return !isRead(v) })
 }
 
 func textsOf(values []point.Value) (texts []string) {
@@ -238,19 +239,6 @@ func (s *pointScreen) goOn() {
 	} else {
 		proveFirst(s.app, s.offers, 0)
 	}
-}
-
-// proveFirst proves the sources that hold the picks, from one on. If none is right they are shown, each with its reason.
-func proveFirst(a *app, offers []*offer, from int) {
-	const mostTried = 5
-	if from == min(len(offers), mostTried) {
-		a.push(newSource(a, offers, nil))
-		return
-	}
-	proveOrElse(a, offers[from], offers[from].fields, func(reason string) {
-		offers[from].fault, a.notice = reason, notice{}
-		proveFirst(a, offers, from+1)
-	})
 }
 
 func (s *pointScreen) view(width, height int) []string {

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"skillforge/forge/paging"
-	"skillforge/forge/prove"
 	"skillforge/forge/recipe"
 )
 
@@ -19,52 +16,6 @@ type proofScreen struct {
 	app *app
 	*proved
 	pager
-}
-
-// proveOffer shows the proof, or goes back to the sources with the reason for a rejection.
-func proveOffer(a *app, o *offer, fields []recipe.Field) {
-	proveOrElse(a, o, fields, func(reason string) {
-		backTo[*sourceScreen](a)
-		sources, _ := find[*sourceScreen](a)
-		sources.reject(reason)
-	})
-}
-
-func proveOrElse(a *app, o *offer, fields []recipe.Field, rejected func(reason string)) {
-	d := a.snapshot()
-	var result *proved
-	again := func() { proveOrElse(a, o, fields, rejected) }
-	a.start("Trying it on the site", func(ctx context.Context, b *backend) (err error) {
-		result, err = b.prove(ctx, d, o, fields)
-		return err
-	}, func() {
-		askAboutPager(a, result.proof.Unpressed, again, func() { showProved(a, result) })
-	}).otherwise = func(err error) {
-		rejection, ok := errors.AsType[*prove.Rejection](err)
-		if !ok {
-			return
-		}
-		giveUp := func() { rejected(rejection.Reason) }
-		switch {
-		case rejection.Flag != "":
-			giveUpOptional(a, rejection.Flag)
-			again()
-		case rejection.Step > 0:
-			askAboutStep(a, rejection, again, giveUp)
-		default:
-			giveUp()
-		}
-	}
-}
-
-// giveUpOptional is for a flag that the site will not do without, or a filter that changes nothing.
-func giveUpOptional(a *app, flag string) {
-	delete(a.draft().Optional, flag)
-	if slices.ContainsFunc(a.draft().Params, func(p recipe.Param) bool { return p.Name == flag }) {
-		a.tell("The site does not list everything without --%s, so an agent must give it.", flag)
-	} else {
-		a.tell("forge could not show that --%s works on the site, so it is no flag.", flag)
-	}
 }
 
 // notes are what the author should look at. The table itself tells of the filters that stay fixed.
@@ -150,12 +101,13 @@ func (s *proofScreen) view(width, height int) []string {
 	for _, note := range s.notes() {
 		lines = append(append(lines, bullet(look.warn, "!", capital(note), width)...), "")
 	}
-	for i, param := range action.Params {
+	label := "Flags"
+	for _, param := range action.Params {
 		described := describeParam(param)
-		lines = append(lines, finding(map[int]string{0: "Flags"}[i], described[0], described[1:], width)...)
+		lines, label = append(lines, finding(label, described[0], described[1:], width)...), ""
 	}
 	if len(action.Params) == 0 {
-		lines = append(lines, labelled("Flags", width, "None: every run asks for the same thing")...)
+		lines = append(lines, labelled(label, width, "None: every run asks for the same thing")...)
 	}
 	if !action.IsWrite() {
 		lines = append(append(lines, ""), finding("Paging", pagingWords(action), evidence.Pagination, width)...)

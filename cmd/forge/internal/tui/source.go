@@ -35,13 +35,13 @@ func newSource(a *app, offers []*offer, fault error) *sourceScreen {
 	return s
 }
 
-// checkPlaced finds a parameter that the visit does not hold while the author can still drop it.
-func checkPlaced(d *forge.Draft) error {
+// checkDraft also finds a parameter that the visit does not hold while the author can still drop it.
+func checkDraft(d *forge.Draft) error {
 	steps, err := step.ParseAll(d.Steps)
 	if err == nil {
 		_, _, err = propose.PlaceInVisit(d.URL, steps, d.Params, d.HAR == "")
 	}
-	return err
+	return errors.Join(d.Check(), err)
 }
 
 // findSources ranks the candidates and shows them. Finding none is shown there too, with the ways on.
@@ -50,7 +50,7 @@ func findSources(a *app) { findSourcesAnd(a, func(*sourceScreen) {}) }
 // findSourcesAnd goes on from that screen if there are sources.
 func findSourcesAnd(a *app, then func(*sourceScreen)) {
 	d := a.snapshot()
-	if err := errors.Join(d.Check(), checkPlaced(d)); err != nil {
+	if err := checkDraft(d); err != nil {
 		a.fail(err)
 		return
 	}
@@ -95,11 +95,11 @@ func (s *sourceScreen) reject(reason string) {
 	s.shown[s.at].fault = reason
 	if next := slices.IndexFunc(s.shown, func(o *offer) bool { return o.fault == "" }); next >= 0 {
 		s.at = next
-		s.app.fail(fmt.Errorf("not that one: %s. Try the next source, give examples, or go back and add a step", reason))
+		s.app.fail(fmt.Errorf("not that one: %s. Try the next source, type values, or go back and add a step", reason))
 	} else if s.app.draft().Write {
 		s.app.fail(fmt.Errorf("%s. Go back to change the flags or the steps", reason))
 	} else {
-		s.app.fail(errors.New("no source is left to try. Give examples, or go back and add a step or a login"))
+		s.app.fail(errors.New("no source is left to try. Type values, or go back and add a step or a login"))
 	}
 }
 
@@ -148,7 +148,7 @@ func (s *sourceScreen) view(width, height int) []string {
 		look.accent.Render("/ ") + s.filter.view("type a value that you see on the page", width-2, true), "",
 	}
 	if len(s.shown) == 0 {
-		return append(lines, paragraph(look.muted, "None of these records has that value. Press Enter to give it as an example: "+
+		return append(lines, paragraph(look.muted, "None of these records has that value. Press Enter to give it a name: "+
 			"forge then looks for it in every response, however it is written there.", width)...)
 	}
 	const kinds = 16

@@ -29,12 +29,15 @@ func sight(entry *har.Entry) sighting {
 	}
 }
 
+// longestReceipt is the size in bytes up to which a response is likely to hold no records.
+const longestReceipt = 200
+
 // rank puts held requests first, then data that is more than a receipt, then pages.
 func (s *sighting) rank() int {
 	switch {
 	case s.isHeld:
 		return 0
-	case s.role == propose.RoleData && s.size >= 200:
+	case s.role == propose.RoleData && s.size >= longestReceipt:
 		return 1
 	case s.role == propose.RolePage:
 		return 2

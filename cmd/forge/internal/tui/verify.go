@@ -150,7 +150,7 @@ func (s *verifyScreen) key(key tea.KeyMsg) {
 		s.app.back()
 	case name == "f":
 		backTo[*rowsScreen](s.app)
-	case name == "o":
+	case name == "o" && !s.app.draft().Write:
 		showSources(s.app)
 	default:
 		s.pager.key(key)
@@ -231,5 +231,5 @@ func (s *verifyScreen) help() []hint {
 	case s.app.draft().Write:
 		return []hint{{"enter", "try again"}, {"esc", "description"}}
 	}
-	return []hint{{"enter", "try again"}, {"esc", "description"}, {"f", "the table"}, {"o", "other source"}}
+	return []hint{{"enter", "try again"}, {"esc", "description"}, {"f", "the table"}, {"o", "other sources"}}
 }
