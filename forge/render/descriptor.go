@@ -3,8 +3,10 @@ package render
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"skillforge/forge/recipe"
+	"skillforge/internal/jsonv"
 )
 
 // writeFields are what a confirmed write returns.
@@ -97,10 +99,18 @@ func (c compiler) descriptor(r *recipe.Recipe) string {
 	return o.tall()
 }
 
-// searchOf names the parameter that was proved to be a search's text, if there is one.
+// searchOf names the parameter whose text the records were seen to have, if there is one.
 func searchOf(a *recipe.Action) string {
-	if at := slices.IndexFunc(a.Params, func(p recipe.Param) bool { return len(p.Covers)+len(p.Misses) > 0 }); at >= 0 {
-		return a.Params[at].Name
+	for _, param := range a.Params {
+		isInExample := slices.ContainsFunc(a.Lessons, func(lesson recipe.Lesson) bool {
+			return lesson.Record != nil && slices.ContainsFunc(lesson.Record.Items, func(shown *jsonv.Value) bool {
+				return strings.Contains(strings.ToLower(shown.Plain()), strings.ToLower(param.Example))
+			})
+		})
+		isFree := !param.Unused && len(param.Choices) == 0 && param.Example != ""
+		if isFree && !a.Single && (isInExample || len(param.Covers) > 0) {
+			return param.Name
+		}
 	}
 	return ""
 }

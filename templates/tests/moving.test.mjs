@@ -143,6 +143,9 @@ test("an empty page is an error in whatever words the site says so", async () =>
     { errorCode: "E42" },
     { meta: { code: 503 } },
     { Success: false },
+    { hasErrors: true },
+    { throttled: true },
+    { warning: "The backend timed out" },
     { errors: { base: ["timeout"] } },
     { exception: "NullPointerException" },
   ]) {
@@ -154,6 +157,8 @@ test("an empty page is an error in whatever words the site says so", async () =>
     { errmsg: "ok", errno: 0 },
     { errors: {} },
     { errors: [] },
+    { isEnd: true },
+    { message: "No more results" },
     { filters: { status: "failed", code: 10115 } },
     { error_message: "" },
   ]) {
@@ -164,6 +169,8 @@ test("an empty page is an error in whatever words the site says so", async () =>
 test("a search that the site has begun to ignore, or to answer with other things, is noticed", async () => {
   const site = (rowsFor) => (query) => ({ results: cut(rowsFor(query.q), query.page) });
   await gives(run(site(() => goods(7, "chair"))), [], "site_changed");
+  const inOrder = site((order) => (order === "lamp" ? goods(7, "chair").reverse() : goods(7, "chair")));
+  await gives(run(inOrder), goods(7, "chair"));
   await gives(run(site((q) => goods(7, q === "lamp" ? q : "chair"))), [], "not_found");
   await gives(run(site((q) => goods(q === "desk" ? 7 : 0, "table"))), goods(7, "table"));
 });

@@ -158,14 +158,25 @@ function mostlyIn(control, items) {
 async function checkSearched(site, args, items) {
   const { action } = site.extractor;
   const { search } = action;
-  if (!search || !site.isLive) return;
-  const words = args[search].toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
+  if (!search || !site.isLive || mostMention(items, args[search])) return;
+  const pageFor = (/** @type {string} */ text) => unlessFaulty(firstPage(site, { ...args, [search]: text }));
+  if (!mostlyIn(await pageFor(nonsense), items)) return;
+  const text = exampleArgs(action)[search];
+  const example = await pageFor(text);
+  if (digest(example?.items) === digest(items)) {
+    throw new Fault("site_changed", `The site gives the same records whatever --${search} is.`);
+  }
+  // An order or a view, unlike a search, may rightly fall back to its default.
+  if (example && !mostlyIn(example, items) && mostMention(example.items, text)) throw offersOthers();
+}
+
+/**
+ * Whether most records have a word of the text.
+ * @param {import("../types.mjs").Item[]} items
+ * @param {string} text
+ */
+function mostMention(items, text) {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
   const shown = items.map((item) => JSON.stringify(Object.values(item)).toLowerCase());
-  const mentioning = shown.filter((values) => words.some((/** @type {string} */ word) => values.includes(word)));
-  if (mentioning.length * 2 > items.length) return;
-  const givesThese = async (/** @type {string} */ text) =>
-    mostlyIn(await unlessFaulty(firstPage(site, { ...args, [search]: text })), items);
-  if (!(await givesThese(nonsense))) return;
-  if (!(await givesThese(exampleArgs(action)[search]))) throw offersOthers();
-  throw new Fault("site_changed", `The site gives the same records whatever --${search} is.`);
+  return shown.filter((values) => words.some((word) => values.includes(word))).length * 2 > items.length;
 }

@@ -24,15 +24,16 @@ const names = {
   cutShort: /^(?:timedout|incompleteresults|(?:is)?partial(?:results|response)?|terminatedearly)$/,
   lowerBound: /^(?:(?:total|count)?(?:is)?(?:capped|lowerbound)|(?:result|max)?limit(?:reached|exceeded))$/,
   fallback: /^(?:(?:is|used)?fallback(?:results)?|(?:no|zero)(?:results|matches|hits))$/,
-  error: /^(?:err|errors?|exception|fault)(?:code|no|msg|messages?|text|description|details?)?$/,
+  error: /^(?:is|has)?(?:err|errors?|exception|fault)(?:code|no|msg|messages?|text|description|details?)?$/,
   success: /^(?:is)?(?:ok|success(?:ful)?|succeeded)$/,
   code: /^(?:status|result|ret|response)?code$|^(?:status|ret)$/,
   state: /^(?:status|state|result|outcome|stat)$/,
   report: /^_?(?:meta(?:data)?|status|head(?:er)?|response(?:header)?|result|error)$/i,
-  message: /^(?:message|msg|reason|detail)$/,
+  message: /^(?:message|msg|reason|detail|warning|note)$/,
 };
 
 const failingState = /error|fail|denied|invalid|limit|quota|unavailable|timeout|busy/i;
+const failingMessage = /error|fail|unavailable|timed? ?out|too many|busy|quota|rate.?limit|try again/i;
 const endingState = /(?<!\p{L})(?:zero|empty|no.?(?:more|content|data|result)|not.?found|end|last|done|complete)/iu;
 
 /** @type {(value: any) => boolean} */
@@ -138,6 +139,7 @@ function isFailure([name, value]) {
     return isPlain ? isFailingCode : Boolean(value) && !/^(?:none|null|ok|success\w*|no.?errors?)?$/i.test(value);
   }
   if (names.success.test(name)) return value === false;
+  if (names.message.test(name)) return failingMessage.test(value) && !/\bno error/i.test(value);
   return (
     (names.code.test(name) && isFailingCode) ||
     (names.state.test(name) && typeof value === "string" && failingState.test(value))
@@ -155,7 +157,11 @@ function faultInEmpty(data, report, usual) {
   const isUnusual = usualState !== undefined && state !== usualState && !endingState.test(state ?? "");
   const news = report.filter(([name, value]) => !usual.some((old) => old[0] === name && old[1] === value));
   const listed = isObject(data.errors) && Object.values(data.errors).flat()[0];
-  const failure = news.find(isFailure) ?? (isUnusual ? ["status", state ?? "missing"] : undefined);
+  // A flag that no page with records had says why this one has none.
+  const flag = news.find(([name, value]) => value === true && usual.length > 0 && !usual.some(([old]) => old === name));
+  const isOddFlag = flag && !/last|end|done|empty|zero|nomore|complete|finish|eof|exhausted|cached/.test(flag[0]);
+  const failure =
+    news.find(isFailure) ?? (isOddFlag ? flag : undefined) ?? (isUnusual ? ["status", state ?? "missing"] : undefined);
   const said = listed || (failure && (textUnder(report, names.message) ?? failure.join(" ")));
   const fault = errorFault(data) ?? errorFault({ error: said });
   if (!fault || saysNothingMatches(fault.message)) return undefined;
