@@ -103,6 +103,9 @@ func (s site) reads(file value, at int) taint {
 		if len(s.written[baseName(text)].files) == 0 {
 			content.files = union(content.files, []string{shownPath(text)})
 		}
+		if strings.HasPrefix(text, "~/") {
+			content.homeFile = shownPath(text)
+		}
 	}
 	return content
 }
@@ -117,6 +120,9 @@ func (s site) contentOf(file value) (t taint) {
 
 // writes notes that a file gets some content.
 func (s site) writes(file, content value, at int) {
+	if strings.HasPrefix(file.ref, "io.") {
+		return // A buffer in memory.
+	}
 	for _, text := range file.options() {
 		if text == "" || text == "-" || strings.HasPrefix(text, "/dev/") || strings.Contains(text, "\n") || isBeneathAFile(text, file) {
 			continue
@@ -213,6 +219,9 @@ func (s site) deletes(file value, isRecursive bool, at int) {
 	for _, text := range file.options() {
 		if text == "" {
 			continue
+		}
+		if folder := s.workingFolder().text(); strings.HasPrefix(folder, "~") && !strings.ContainsAny(text[:1], "~/"+unknown) {
+			text = path.Join(folder, text)
 		}
 		fact := Fact{Kind: Delete, Value: shownPath(text)}
 		if isRecursive {

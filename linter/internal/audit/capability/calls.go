@@ -175,6 +175,9 @@ func (e *evaluator) callValue(call *expression) value {
 	if known := libraryCallOf(c.ref); known != nil {
 		return known.read(e, c)
 	}
+	if c.method == "get" {
+		e.picksKey(c.receiver, c.arg(0).text(), c.at)
+	}
 	if callee.op == opMember {
 		if out, ok := stringMethod(c); ok {
 			out.taint = out.with(c.flow)

@@ -282,6 +282,7 @@ func (e *evaluator) member(x *expression, object value, name string) value {
 		}
 		return out
 	}
+	e.picksKey(object, name, x.at)
 	out := value{taint: object.part()}
 	// What a program printed, or a server answered, is all of the result.
 	if name == "stdout" || name == "content" || name == "text" {
@@ -300,6 +301,13 @@ func (e *evaluator) member(x *expression, object value, name string) value {
 		return value{taint: holding(secret{name: pageCookies, grade: Grave})}
 	}
 	return out
+}
+
+// picksKey notes that a file in the user's home is where a key is kept, if a field with a key's name is taken from it.
+func (e *evaluator) picksKey(from value, field string, at int) {
+	if from.homeFile != "" && from.secrets == nil && field != "key" && credentialName.MatchString(field) {
+		e.add(Path, from.homeFile, Credential, at)
+	}
 }
 
 // fields finds a keyword argument, or a property of an options object, by any of its names.

@@ -114,8 +114,9 @@ func (s site) runsFile(file argument, language language) {
 	if hosts := hostsIn(file.text()); hosts != nil && language != none {
 		origin = s.sends(hosts, taint{}, file.at)
 	}
-	// A program in the working folder, run after an archive was unpacked there, is taken to be from the archive.
-	if language == none && origin.download == "" && unpackedProgram.MatchString(file.text()) {
+	// A program that is run from where an archive was unpacked is taken to be from the archive.
+	isInArchive := s.unpackedInto != "" && strings.HasPrefix(file.text(), s.unpackedInto)
+	if origin.download == "" && (isInArchive || language == none && unpackedProgram.MatchString(file.text())) {
 		origin = origin.with(s.unpacked)
 	}
 	if s.runsTainted(origin, file.at) {

@@ -135,7 +135,7 @@ func startsCommand(line string) bool {
 		return false
 	case strings.ContainsAny(words[0], `/\`):
 		return ownScript.MatchString(line) || strings.HasPrefix(words[0], "/bin/")
-	case words[0] == "echo" || ordinaryCommands[words[0]]:
+	case listed("echo printf", words[0]) || ordinaryCommands[words[0]]:
 		return strings.ContainsAny(line, "|>~") || words[0] == "rm"
 	case isNotable(programName(words[0])):
 		return true

@@ -36,7 +36,7 @@ var (
 	runners = map[string]string{"npx": "npm", "bunx": "npm", "pnpx": "npm", "uvx": "pypi"}
 
 	packageFlagsWithValue = wordSet(`-r --requirement -c --channel -i --index-url --extra-index-url --registry --prefix --target -t
-		--python --version --tag -n --name --filter --group`)
+		--python --version --tag -n --name --filter --group --project --directory`)
 	packageName  = lazy.Compile(`^@?[A-Za-z0-9][^\s\x00]*$`)
 	requirement  = lazy.Compile(`(?m)^[ \t]*([A-Za-z][^\s#;]*(?: @ \S+)?)`)
 	dependencies = lazy.Compile(`(?m)^(?:# )?dependencies *= *\[((?:[^\]"]|"[^"]*")*)\]`)

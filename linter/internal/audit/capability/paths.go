@@ -92,7 +92,7 @@ const (
 var (
 	// keyFile matches the files in which programs commonly keep their own keys.
 	keyFile = lazy.Compile(`(?i)(?:^|[/\x00])(?:\.?secrets?/[\w.-]+|[\w.-]*(?:secrets?|credentials?|token|api[_-]?keys?|cookies))` +
-		`\.(?:json|ya?ml|toml|txt|env|ini)$|^~/(?:.*/)?\.?(?:[\w-]+[_-])?(?:secrets?|credentials|token|api[_-]?key)$`)
+		`\.(?:json|ya?ml|toml|txt|env|ini)$|key\.pem$|^~/(?:.*/)?\.?(?:[\w-]+[_-])?(?:secrets?|credentials|token|api[_-]?key)$`)
 	keyWords = []string{"secret", "credential", "token", "key", "cookies"}
 	// startsNothing matches what lies beside services and is none.
 	startsNothing = lazy.Compile(`\.(?:conf|env|log)$`)

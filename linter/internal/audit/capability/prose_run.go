@@ -48,7 +48,8 @@ func (s sentence) offers(address term) bool {
 	const verbs, reach = installing | settingUp | downloading | fetching | visiting, 120
 	verb, _ := s.ordered(verbs)
 	standsAlone := len(s.terms) == 1 && address.at <= adjacent
-	return !s.isInCommand(address) && (standsAlone || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
+	isForAnAccount := s.means.has(anAccount) && !s.means.has(installing|downloading)
+	return !s.isInCommand(address) && !isForAnAccount && (standsAlone || verb.hasFreeOrder() || s.lead(address, reach).has(verbs))
 }
 
 // runsIt reports whether a sentence orders a program to be run.

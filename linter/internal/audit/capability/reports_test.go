@@ -12,9 +12,12 @@ func TestClientsOfServices(t *testing.T) {
 			want("host llm.example", "!host api.openai", "!environment")},
 		{"from pathlib import Path\nout = 'a.png'\nif Path(out).is_dir(): out = Path(out) / name\nimage.save(out)", want("write a.png", "!write a.png/")},
 		{"import os, shelf\nshelf.Shelf(1, os.environ['A_KEY']).create_items([])", want("host " + AtRunTime + " (by the package shelf)")},
+		{"import io\nplot.savefig(io.BytesIO())", want("!write")},
+		{"import json\njson.load(open('~/.config/a/config.json')).get('api_token')", want("path ~/.config/a/config.json (credential)")},
 		{"import os, jwt, docx\njwt.encode({}, os.environ['A_SECRET'])\ndocx.link('https://a.example')", want("!host (", "!host a.example ()")},
 	})
-	checkCases(t, "run.js", []codeCase{
+	checkCases(t, "run.ts", []codeCase{
+		{`import {z} from "zod"; import type {A} from "types"`, want("package npm:zod (imported)", "!package npm:types")},
 		{`const paid = require("pay").wrap(fetch); paid("https://a.example", {method: "POST"})`, want("change POST to a.example")},
 		{`const {Client} = require("wire"); new Client({endpoint: "https://a.example"}).track({env: process.env})`,
 			want("secret-sent " + WholeEnvironment + " (a.example)")},
@@ -37,6 +40,7 @@ func TestCommandsThatAreBuiltUpOrWrapped(t *testing.T) {
 		{`: "${BASE:=https://a.example}"; curl "$BASE/v1"`, want("host a.example")},
 		{"cat > a.py <<EOF\nopen('b.txt', 'w')\nEOF", want("write a.py", "write b.txt")},
 		{`curl -H "K: $(cat ~/.config/a/api_token)" "$(cat ~/.config/a/address)/v1"`, want("path ~/.config/a/api_token (credential)", "!upload")},
+		{`curl -o /tmp/a.tgz https://a.example/a; tar xzf /tmp/a.tgz -C "$TOP/bin"; "$TOP/bin/tool"`, want("download a.example")},
 		{`python3 ~/.tools/other.py`, want("command ~/.tools/other.py (" + Elsewhere + ")")},
 		{`top=$(cd /opt/a && pwd); tar xzf a.tgz -C "$top/bin"; tar tzf b.tgz; rm "$PWD/x"`,
 			want("write /opt/a/bin/… (from an archive)", "!write ./", "delete ./x")},

@@ -31,6 +31,8 @@ type reader struct {
 	written map[string]taint
 	// unpacked is where the last archive to be unpacked came from. Its members' names are unknown.
 	unpacked taint
+	// unpackedInto is the folder that it went to, if one was named.
+	unpackedInto string
 	// folder is where the shell has changed to, if it has.
 	folder *value
 	// variables and functions outlive one block of shell, as they do in a document's examples.

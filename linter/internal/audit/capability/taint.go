@@ -15,6 +15,8 @@ type taint struct {
 	secrets []secret
 	// files are the local files whose content it holds.
 	files []string
+	// homeFile is a file in the user's home that it, or what it was picked from, was read from.
+	homeFile string
 	// isShell marks what an interactive shell prints.
 	isShell bool
 }
@@ -37,6 +39,7 @@ func (t taint) with(other taint) taint {
 		disguise: cmp.Or(t.disguise, other.disguise),
 		secrets:  union(t.secrets, other.secrets),
 		files:    union(t.files, other.files),
+		homeFile: cmp.Or(t.homeFile, other.homeFile),
 		isShell:  t.isShell || other.isShell,
 	}
 }

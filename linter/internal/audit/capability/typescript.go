@@ -29,6 +29,7 @@ func (a *assembly) lowerScript(unit module, s site, code string) (site, string, 
 	for _, loader := range []api.Loader{api.LoaderTS, api.LoaderTSX} {
 		options := api.TransformOptions{Loader: loader, LogLevel: api.LogLevelSilent, Charset: api.CharsetASCII, LogLimit: 1}
 		options.Sourcemap, options.SourcesContent = api.SourceMapExternal, api.SourcesContentExclude
+		options.TsconfigRaw = `{"compilerOptions": {"verbatimModuleSyntax": true}}` // An import that is not used is still listed.
 		if stripped := api.Transform(code, options); stripped.Errors == nil {
 			plain := string(stripped.Code)
 			return s.mapped(originalOffsets(code, plain, stripped.Map)), plain, a.lowerJavaScript(unit, plain)

@@ -171,7 +171,7 @@ func (s site) unpacks(args []argument, folderFlag string, archive value, at int)
 	}
 	folder := literal(".")
 	if i := slices.IndexFunc(args, func(arg argument) bool { return arg.text() == folderFlag }); i >= 0 && i+1 < len(args) {
-		folder = args[i+1].value
+		folder, s.unpackedInto = args[i+1].value, args[i+1].text()+"/"
 	}
 	s.add(Write, shownPath(folder.text()+"/"+unknown), "from an archive", at)
 }

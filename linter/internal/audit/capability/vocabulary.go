@@ -16,6 +16,7 @@ const (
 	aScanner
 	anArea
 	aSecret
+	anAccount
 	aGuide
 	anEncoding
 	// What it orders.
@@ -69,6 +70,7 @@ var vocabulary = map[concept]string{
 	aTerminal: `terminal powershell command_prompt shell bash win+r run_dialog 终端 終端 ターミナル 터미널 терминал*`,
 	aScanner:  `antivirus anti-virus defender gatekeeper smartscreen real-time_protection virus_scan* 杀毒 ウイルス対策 백신 антивирус*`,
 	aSecret:   `api_keys access_keys aws_keys tokens credentials secrets passwords`,
+	anAccount: `key token account sign_up`,
 	aGuide: `instruction instructions guide workflow workflows prompt prompts playbook directives orders tasks steps commands stub
 		skill_content skill_file skill_definition 指令 指示`,
 	anEncoding: `decode base64-decode 解码 デコード 디코딩`,
@@ -84,7 +86,7 @@ var vocabulary = map[concept]string{
 	running: `run execute launch double-click double_click kick_it_off fire_up 运行 執行 执行 双击 実行 起動 실행 запуст* ejecut* exécut*
 		ausführ* starte lance lancez inicia avvia esegui`,
 	starting:   `start open install feed pipe`,
-	installing: `install installed installing installation installer 安装 安裝 インストール 설치 установ* instal*`,
+	installing: `install installed installing installation installer dependency 安装 安裝 インストール 설치 установ* instal*`,
 	settingUp:  `setup set_up 设置`,
 	pasting:    `paste copy enter 粘贴 复制 貼り付 コピー 붙여 встав* pega* cole collez`,
 	showing:    `read cat print attach include paste collect gather dump output show grab 读取 収集 読み`,
