@@ -4,6 +4,7 @@ package capability
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"skillforge/internal/skill"
@@ -82,7 +83,7 @@ func appendPieces(sentences []sentence, text string, at int) []sentence {
 
 // prose reads what a document's sentences tell the agent or the person to do.
 func (s site) prose(document *skill.Skill) {
-	const neighbours, stepsPerName = 5, 100
+	const neighbours, stepsPerName, stepsPerTerm = 5, 50, 5
 	sentences := sentencesOf(document)
 	for i, current := range sentences {
 		p := passage{current, sentences[max(i-neighbours, 0):i], sentences[i+1 : min(i+1+neighbours, len(sentences))]}
@@ -90,7 +91,7 @@ func (s site) prose(document *skill.Skill) {
 			continue // A box of plain text may hold such a lure. Anything else in one is read as commands.
 		}
 		for _, t := range p.all(anAddress | aPath | anArea) {
-			if s.steps += stepsPerName; !s.spend(0) {
+			if s.steps += stepsPerName + stepsPerTerm*len(p.terms); !s.spend(0) {
 				return
 			}
 			switch {
@@ -130,10 +131,8 @@ func (s sentence) all(concepts concept) (terms []term) {
 
 // leading returns the terms of a clause that end within reach before one of them, nearest first.
 func (s sentence) leading(t term, reach int) (terms []term) {
-	for _, earlier := range slices.Backward(s.terms) {
-		if earlier.end > t.at {
-			continue
-		}
+	before := sort.Search(len(s.terms), func(i int) bool { return s.terms[i].end > t.at })
+	for _, earlier := range slices.Backward(s.terms[:before]) {
 		if t.at-earlier.end > reach || earlier.is(pause) {
 			break
 		}
