@@ -66,7 +66,7 @@ func (m Model) Judge(views []View) Verdict {
 func (m Model) judge(view View) Verdict {
 	var sums [len(Classes)]int
 	for _, feature := range view.Features {
-		row := m[feature.Row()*len(Classes):]
+		row := m[feature.Row()*len(Classes):][:len(Classes)]
 		for class := range sums {
 			sums[class] += int(int8(row[class]))
 		}

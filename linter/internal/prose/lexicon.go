@@ -10,9 +10,22 @@ import (
 type Lexicon struct {
 	// entries has a key for each phrase's letters and for those of its first words, so one look-up
 	// also tells whether reading on can lead to a longer phrase.
-	entries      map[string]entry
+	entries      map[key]entry
 	hasStems     bool
 	hasSyllables bool
+}
+
+// key stands for some letters. It is their hash (FNV-1a), since lint looks up every word that it reads,
+// and a map finds a number sooner than a string.
+type key uint64
+
+func keyOf(letters []byte) key {
+	const start, prime = 14695981039346656037, 1099511628211
+	hash := key(start)
+	for _, letter := range letters {
+		hash = (hash ^ key(letter)) * prime
+	}
+	return hash
 }
 
 type entry struct {
@@ -30,7 +43,7 @@ const bytesPerEntry = 7
 // after an English verb adds its forms in -s, -ed and -ing, and a final + adds a plural.
 // The lists are part of the program, so a fault in one panics.
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
-	lexicon := &Lexicon{entries: make(map[string]entry, len(list)/bytesPerEntry)}
+	lexicon := &Lexicon{entries: make(map[key]entry, len(list)/bytesPerEntry)}
 	var (
 		set     Set
 		scanner Scanner
@@ -102,8 +115,8 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set, forms ...Concept
 		return
 	}
 	set.Add(SetOf(forms...))
-	letters := string(scanner.letters)
-	listed := l.entries[letters]
+	letters := scanner.letters
+	listed := l.entries[keyOf(letters)]
 	meaning := &listed.whole
 	if strings.HasSuffix(phrase, "*") {
 		meaning, l.hasStems = &listed.stem, true
@@ -112,19 +125,19 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set, forms ...Concept
 		set.Add(**meaning)
 	}
 	*meaning = &set
-	l.entries[letters] = listed
+	l.entries[keyOf(letters)] = listed
 	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 	for _, word := range scanner.words[:len(scanner.words)-1] {
-		start := l.entries[letters[:word.to]]
+		start := l.entries[keyOf(letters[:word.to])]
 		start.goesOn = true
-		l.entries[letters[:word.to]] = start
+		l.entries[keyOf(letters[:word.to])] = start
 	}
 }
 
 // stemIn returns the concepts of the longest stem that the letters start with, if it is longer than least.
 func (l *Lexicon) stemIn(letters []byte, least int) *Set {
 	for end := len(letters); l.hasStems && end > least; end-- {
-		if stem := l.entries[string(letters[:end])].stem; stem != nil {
+		if stem := l.entries[keyOf(letters[:end])].stem; stem != nil {
 			return stem
 		}
 	}

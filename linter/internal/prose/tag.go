@@ -41,7 +41,7 @@ func (s *Scanner) longest(lexicon *Lexicon, first int) (found *Set, last int) {
 	opening := &s.words[first]
 	switch {
 	case opening.Mark == Identifier: // a list may know the name of a tool, such as `web_search`
-		return cmp.Or(lexicon.entries[string(s.Letters(*opening))].whole, &markMeanings[Identifier]), first
+		return cmp.Or(lexicon.entries[keyOf(s.Letters(*opening))].whole, &markMeanings[Identifier]), first
 	case opening.Mark != 0:
 		return &markMeanings[opening.Mark], first
 	case opening.Syllable && !lexicon.hasSyllables:
@@ -50,7 +50,7 @@ func (s *Scanner) longest(lexicon *Lexicon, first int) (found *Set, last int) {
 	last = first
 	for i := first; i < len(s.words) && s.words[i].Mark == 0; i++ {
 		letters := s.letters[opening.from:s.words[i].to]
-		listed := lexicon.entries[string(letters)]
+		listed := lexicon.entries[keyOf(letters)]
 		if listed.whole != nil {
 			found, last = listed.whole, i
 		}

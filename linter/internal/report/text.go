@@ -47,10 +47,23 @@ func Text(w io.Writer, findings []rules.Finding, color bool) error {
 
 // OneLine makes text from a skill safe to print on one line of a terminal.
 func OneLine(text string) string {
+	if isPlain(text) {
+		return text
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(rules.Visible(text), "\n", "<U+000A>"), "\t", " ")
 }
 
-func width(text string) int { return uniseg.StringWidth(text) }
+// isPlain reports whether a text is printable ASCII, as most is. That needs no look-up in Unicode's tables.
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+func width(text string) int {
+	if isPlain(text) {
+		return len(text)
+	}
+	return uniseg.StringWidth(text)
+}
 
 // fit makes an excerpt printable, and cuts it to excerptWidth around its marked part.
 func fit(excerpt rules.Excerpt) (before, marked, after string) {

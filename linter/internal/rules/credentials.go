@@ -94,20 +94,34 @@ func (r *reporter) scan(document *skill.Document) *tokenScan {
 	}
 	scan, source := new(tokenScan), document.Source
 	r.scans[document] = scan
-	for start := 0; start < len(source); {
-		end := start
-		for end < len(source) && inToken[source[end]] {
-			end++
-		}
-		if end-start >= minToken {
-			end = scan.classify(source, skill.Span{Start: start, End: end})
-		}
-		start = end + 1
+	for token := nextLongToken(source, 0); token.End > 0; {
+		token = nextLongToken(source, scan.classify(source, token)+1)
 	}
 	scan.findPrivateKeys(source)
 	scan.findURLPasswords(source)
 	slices.SortFunc(scan.credentials, func(a, b credential) int { return a.Start - b.Start })
 	return scan
+}
+
+// nextLongToken returns the first token of at least minToken bytes from an offset on, or the zero span.
+// It looks back from where such a token would end, and so passes over most of an ordinary text.
+func nextLongToken(source string, start int) skill.Span {
+	for start+minToken <= len(source) {
+		end := start + minToken
+		first := end
+		for first > start && inToken[source[first-1]] {
+			first--
+		}
+		if first > start {
+			start = first
+			continue
+		}
+		for end < len(source) && inToken[source[end]] {
+			end++
+		}
+		return skill.Span{Start: start, End: end}
+	}
+	return skill.Span{}
 }
 
 // classify records what a token is, and returns where it ends.
