@@ -18,6 +18,7 @@ import (
 	"skillforge/forge/propose"
 	"skillforge/forge/recipe"
 	"skillforge/har"
+	"skillforge/internal/jsonv"
 	"skillforge/internal/step"
 )
 
@@ -122,6 +123,18 @@ func TestDecisionsAboutPaging(t *testing.T) {
 		}
 	})
 
+	t.Run("so does an arrow that links to a position under another path", func(t *testing.T) {
+		proof, err := prove(t, func(page *scripted) {
+			turn := held(http.MethodGet, site.URL+"/tree/main?page=1", false)
+			turn.Held[0].IsUnclear = true
+			page.add("»»", turn)
+			page.buttons[0].Sure, page.buttons[0].Request = false, jsonv.NewObject()
+		})
+		if err != nil || proof.Action.Pagination.Size != 10 {
+			t.Fatalf("got %+v, %v", proof, err)
+		}
+	})
+
 	t.Run("a control that plainly deletes raises no doubt", func(t *testing.T) {
 		proof, err := prove(t, func(page *scripted) { page.add("Older", held(http.MethodDelete, site.URL+"/api", true)) })
 		if err != nil || proof.Action.Pagination.Size != 0 || len(proof.Doubts) > 0 {
@@ -161,6 +174,8 @@ func TestAPagerThatAppearsLater(t *testing.T) {
 		`<a href="?torol=2">Next</a>`:                                               "Next",
 		`<a href="?xs=7&xd=main">Next</a>`:                                          "Next",
 		`<form><input type=submit name=">" value=Next></form>`:                      "Next",
+		`<a href="/list/tree/main/?page=1">»»</a>`:                                  "»»",
+		`<a href="?page=1">»</a>`:                                                   "",
 		`<button>Mehr laden</button>`:                                               "Mehr laden",
 		`<button>More results</button>`:                                             "",
 		`<a href="?page=1">1</a> <a href="?category=2">Lamps</a>`:                   "",

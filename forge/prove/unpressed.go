@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"skillforge/forge/guard"
 	"skillforge/forge/lab"
@@ -48,7 +49,8 @@ func (x *experiment) noteHeld(control *lab.NextControl, held []guard.Noted) {
 		unpressed.caption = control.Caption
 		// A plain link to another page, such as the next chapter, hides nothing of this list.
 		isPlainLink := control.Request != nil && request.Request.Method == http.MethodGet
-		unpressed.IsLikely = !request.Acts && (request.IsUnclear && (control.Sure || !isPlainLink) || control.Sure && !isPlainLink)
+		pointsOn := control.Sure || control.Caption != "" && strings.Trim(control.Caption, ">»›→") == ""
+		unpressed.IsLikely = !request.Acts && (request.IsUnclear && (pointsOn || !isPlainLink) || control.Sure && !isPlainLink)
 		if isPlainLink && !request.Acts && !unpressed.IsLikely {
 			return
 		}

@@ -168,9 +168,11 @@ test("equal rows are kept, wherever the pages break", async () => {
   }
 });
 
-test("pages that overlap by several rows give them once, although the rows have no ids", async () => {
-  const site = (page) => ({ results: desks.slice((page - 1) * 7, (page - 1) * 7 + 10) });
-  await isWhole(run(site, inMarkup), desks);
+test("pages that overlap by several rows give them once, and only a total shows that none was pushed out", async () => {
+  const site = (total) => (page) => ({ total, results: desks.slice((page - 1) * 7, (page - 1) * 7 + 10) });
+  await isWhole(run(site(47), inMarkup), desks);
+  await fails(run(site(), inMarkup), "incomplete", 47);
+  await fails(run(site(), { ...inMarkup, key: (row) => `${row.name}\n\n/${row.id}` }), "incomplete", 47);
 });
 
 test("a search that the site answers with 404 is empty, if the example's text is still found", async () => {

@@ -111,12 +111,12 @@ export class Ledger {
     const overlaps = new Set(rows.slice(0, seam).map(({ print }) => print)).size > 1;
     return [...rows.keys()].filter((index) => {
       const { print, mark } = rows[index];
-      if (index < from || shown.has(index) || (overlaps && index < seam && this.#prints.has(print))) return false;
+      if (index < from || shown.has(index)) return false;
       const hasId = this.#marksAreIds && mark !== undefined;
       if (!this.#prints.has(print)) return !(hasId && this.pager.repeats && (index < seam || pinned.has(index)));
       if (this.pager.repeats || (hasId && (pinned.has(index) || (index < seam && !this.isMarkup)))) return false;
       // Two payments can be alike in every column.
-      if (!hasId && (index < seam || !pinned.has(index))) return true;
+      if (!hasId && (index < seam ? !overlaps : !pinned.has(index))) return true;
       this.doubtful++;
       return false;
     });

@@ -118,6 +118,8 @@ function reachOf({ element, move, isElsewhere }, rows, cursor) {
   }
   if (move.by === "offset" && !isElsewhere && rows > 2 && Math.abs(step - rows) <= 1) return "next";
   if (move.by === "cursor" && !cursor && !isElsewhere && /cursor|token|continu/i.test(move.name)) return "next";
+  // Under another path nothing says where the count starts, but an arrow says which way it goes.
+  if (isElsewhere && move.by && !isLabelled && /^[>»›→]+$/.test(caption)) return "beyond";
   const goesBack = move.by !== "cursor" && step <= 0;
   return isLabelled && !goesBack ? "next" : undefined;
 }
