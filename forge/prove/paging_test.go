@@ -232,3 +232,12 @@ func TestRowsWithEqualTextDifferByTheQueryOfTheirLinks(t *testing.T) {
 		t.Errorf("got the keys %v (%v)", keys, x.err)
 	}
 }
+
+func TestAPagersSelectorHoldsNoArgument(t *testing.T) {
+	page := pageOf(`<article>One</article><a href="/about/">Info</a><div><a href="/loom/?page=2">Next</a></div>`)
+	question := lab.ControlQuestion{Page: page, Records: "article", Args: map[string]string{"repo": "loom"}}
+	controls, err := startLab(t).Controls(t.Context(), question)
+	if err != nil || len(controls) == 0 || strings.Contains(controls[0].Control.CSS, "loom") {
+		t.Errorf("got %+v, %v", controls, err)
+	}
+}

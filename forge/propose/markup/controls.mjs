@@ -157,7 +157,8 @@ function findNamed(page, target, rows) {
  */
 export function findControls({ page: response, records, args, named }) {
   const page = parse(response);
-  const namer = new Namer([]);
+  // A selector that holds an argument would find no pager for any other.
+  const namer = new Namer(Object.values(args ?? {}));
   const rows = records ? [...page.querySelectorAll(records)] : [];
   /** @type {(found: Found, isSure: boolean) => any} */
   const describe = ({ element, request, grade }, sure) => {
