@@ -114,7 +114,7 @@ func TestTheManualsCommandsPrintWhatItShows(t *testing.T) {
 func TestTheManualsFurtherSkillsWork(t *testing.T) {
 	t.Parallel()
 	site := demo.New()
-	printed := NewAuthor(t, site).followPage("docs/tutorial.md")
+	printed := NewAuthor(t, site).followPage("docs/making.md")
 	mustHold(t, printed, `"action":"search-read"`, "learning about tides", "ORD-52000", "Wrote contact")
 	if len(site.Writes()) > 0 {
 		t.Errorf("following the page changed the site: %v", site.Writes())
