@@ -109,13 +109,13 @@ try {
   const environment = ["-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "NO_COLOR", "-u", "CI", "TERM=xterm-256color"];
   const demo = [`FORGE_HOME=${scratch}`, join(root, "bin", "forge"), "demo", "--out", scratch];
   tmux("new-session", "-d", "-x", `${screen.columns}`, "-y", `${screen.rows}`, "env", ...environment, ...demo);
-  for (const title of ["What should", "Here is the plan", "elements", "the skill's flags"]) {
+  for (const title of ["What should", "Here is the plan", "Boxes and links", "the skill's flags"]) {
     await waitFor(title);
     tmux("send-keys", "Enter");
   }
-  await waitFor("let forge choose");
-  // A pick moves on to the next text, and Down passes over a label.
-  for (const key of ["Space", "Space", "Space", "Down", "Space", "Space", "Enter"]) {
+  await waitFor("take them all");
+  // A pick moves on to the next value, and Down passes over the link.
+  for (const key of ["Space", "Space", "Down", "Space", "Space", "Space", "Enter"]) {
     tmux("send-keys", key);
     await sleep(500);
     await waitFor("");

@@ -26,7 +26,13 @@ func (t *Teacher) search(
 		asked = slices.Insert(asked, 0, question{lesson.Args, completed(typed, reading.RecordShowing(evidence, action, lesson), action)})
 	}
 	for _, old := range current(action.Lessons) {
-		asked = append(asked, question{old.Args, reading.ExamplesOf(old, action)})
+		examples := reading.ExamplesOf(old, action)
+		if isSameRecord := slices.ContainsFunc(examples, func(e lab.Example) bool { return slices.ContainsFunc(typed, e.Equal) }); isSameRecord {
+			// These have the record's dates and numbers as the page spells them.
+			others := slices.DeleteFunc(slices.Clone(examples), func(e lab.Example) bool { return lesson.Record.Get(e.Name) != nil })
+			asked = append(asked, question{lesson.Args, slices.Concat(typed, others)})
+		}
+		asked = append(asked, question{old.Args, examples})
 	}
 	var candidates []*propose.Candidate
 	for _, one := range asked {
@@ -74,8 +80,12 @@ func completed(typed []lab.Example, record *jsonv.Value, action *recipe.Action) 
 	examples := slices.Clone(typed)
 	for _, field := range action.Fields {
 		isTyped := slices.ContainsFunc(typed, func(e lab.Example) bool { return e.Name == field.Name })
-		if v := record.Get(field.Name); !isTyped && v.IsScalar() && v.Text != "" && field.As == "" {
+		switch v := record.Get(field.Name); {
+		case isTyped || v.IsBlank() || field.As != "":
+		case v.IsScalar():
 			examples = append(examples, lab.Example{Name: field.Name, Value: v.Text, Plain: true})
+		case v.Kind == jsonv.Array && v.Items[0].IsScalar():
+			examples = append(examples, lab.Example{Name: field.Name, Value: v.Items[0].Text, List: true})
 		}
 	}
 	return examples

@@ -128,17 +128,23 @@ func (t *Teacher) Teach(ctx context.Context, known *prove.Proof, given Lesson) (
 // fit finds a reading for a lesson and the older ones, and returns those that it keeps. A lesson that overrules a field
 // is about the rows as they are. Other rows could fit both it and the example that it corrects, by giving each record twice.
 func fit(search *reading.Search, older []recipe.Lesson, lesson recipe.Lesson, overrules string) (*recipe.Action, []recipe.Lesson) {
-	if overrules != "" {
-		sameRows := *search
-		sameRows.Layouts = search.Layouts[:1]
-		for _, kept := range [][]recipe.Lesson{older, recipe.WithoutField(older, overrules)} {
-			if fitted := sameRows.Fit(append(slices.Clone(kept), lesson)); fitted != nil {
-				return fitted, kept
-			}
-		}
-		older = recipe.WithoutField(older, overrules)
+	if overrules == "" {
+		return search.Fit(append(slices.Clone(older), lesson)), older
 	}
-	return search.Fit(append(slices.Clone(older), lesson)), older
+	present, sameRows := search.Layouts[0], *search
+	sameRows.Layouts = search.Layouts[:1]
+	overruled := recipe.WithoutField(older, overrules)
+	for _, kept := range [][]recipe.Lesson{older, overruled} {
+		if fitted := sameRows.Fit(append(slices.Clone(kept), lesson)); fitted != nil {
+			return fitted, kept
+		}
+	}
+	// The value may stand in a wider element than the present rows, of which there are then as many.
+	fitted := search.Fit(append(slices.Clone(overruled), lesson))
+	if fitted != nil && search.Count(fitted, lesson.Args) != search.Count(present, lesson.Args) {
+		return nil, overruled
+	}
+	return fitted, overruled
 }
 
 func (t *Teacher) report(text string) {

@@ -163,11 +163,11 @@ func TestWizardTakesACorrectionForTheSameRows(t *testing.T) {
 	page := "<title>Links</title><div id=list>"
 	for i, name := range []string{"Knots", "Tides", "Charts", "Flags"} {
 		page += fmt.Sprintf(`<div class=item><div class=head><h2><a href="/p/%d"><span class=name>%s</span></a></h2></div>
-			<div class=note>About %[2]s</div><div class=foot><a href="/p/%[1]d" title=%[2]s>shelf %[1]d</a></div></div>`, i+1, name)
+			<div class=note>About %[2]s</div><div class=foot><a href="/p/%[1]d" title=%[2]s>shelf %[1]d</a><i>%[1]d May 2026</i></div></div>`, i+1, name)
 	}
 	a := NewAuthor(t, pagesSite(map[string]string{"all": page}))
 	c := a.onConsole("new", a.Server.URL+"/?q=all", "--goal", "List the links.", "--param", "q=all")
 	c.accept("What should", "Here is the plan", "Boxes and links", "--q Q").see("❯ ┌ Knots").press(" ").see("would read 4")
-	c.press(downKey, " ").see("✓ note").press(enterKey).see("Are these the records")
+	c.press(downKey, " ").see("✓ note").press(downKey, " ").see("✓ date").press(enterKey).see("Are these the records")
 	c.press(rightKey, "c").see("Point at this record's").press(upKey, enterKey).see("That changed 4 of 4").press(ctrlC).wantExit(1)
 }

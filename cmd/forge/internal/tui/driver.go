@@ -103,7 +103,8 @@ func (d *driver) narrow() {
 // searchRole marks the row that types the line into the page's search box.
 const searchRole = "search"
 
-// offerSearch is for an author who just starts to type what they are looking for. It comes first unless a name begins so.
+// offerSearch is for an author who just starts to type what they are looking for. It comes first unless the name of a
+// control begins so. A long name is more likely a record's title.
 func (d *driver) offerSearch(wanted string) {
 	at := slices.IndexFunc(d.page.elements, func(e browser.Element) bool { return e.Step.Verb == "type" && searchLike.MatchString(e.Name) })
 	if at < 0 || !d.isForReading() {
@@ -111,7 +112,11 @@ func (d *driver) offerSearch(wanted string) {
 	}
 	search := d.page.elements[at]
 	search.Role, search.Value, search.Step.Value = searchRole, d.line.text(), d.line.text()
-	if slices.ContainsFunc(d.shown, func(e browser.Element) bool { return strings.HasPrefix(fold(e.Name), wanted) }) {
+	const mostWords = 3
+	isMeant := func(e browser.Element) bool {
+		return strings.HasPrefix(fold(e.Name), wanted) && (e.Role != "link" || len(strings.Fields(e.Name)) <= mostWords)
+	}
+	if slices.ContainsFunc(d.shown, isMeant) {
 		d.shown = append(d.shown, search)
 	} else {
 		d.shown = slices.Insert(d.shown, 0, search)

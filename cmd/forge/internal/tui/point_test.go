@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"skillforge/forge"
+	"skillforge/forge/browser"
 	"skillforge/forge/point"
 	"skillforge/forge/prove"
 	"skillforge/forge/teach"
@@ -110,5 +111,16 @@ func TestOnlyLinksOnTheSkillsHostsAreOpened(t *testing.T) {
 	records := newScene(t, "").records("https://shop.example/p/1", "https://shop.example/p/2")
 	if linksIn(records, []string{"shop.example"}) == nil || linksIn(records, []string{"other.example"}) != nil {
 		t.Error("the hosts did not decide")
+	}
+}
+
+func TestTypingSearchesUnlessItNamesAControl(t *testing.T) {
+	for typed, want := range map[string]string{"storm": searchRole, "hom": "link"} {
+		s := newScene(t, "")
+		d := s.record(false).driver
+		d.page.elements = []browser.Element{d.page.elements[0], {Role: "link", Name: "Home"}, {Role: "link", Name: "Storm lantern with a wick"}}
+		if s.keys(typed); d.shown[d.at].Role != want {
+			t.Errorf("%s: the cursor is on %v", typed, d.shown[d.at])
+		}
 	}
 }
