@@ -107,9 +107,7 @@ func Lint(ctx context.Context, paths []string, options Options) (*Result, error)
 	if paths, err = run.narrow(ctx, paths); err != nil {
 		return nil, err
 	}
-	for _, path := range paths {
-		run.named[filepath.Clean(path)] = true
-	}
+	run.named = foldersNamed(paths)
 	found, err := skill.Discover(paths, run.config.Ignores)
 	if err != nil {
 		return nil, err
@@ -154,14 +152,13 @@ type lintRun struct {
 	changes changes
 	// checked has the absolute paths of the skills, prompts and manifests that were checked.
 	checked map[string]bool
-	// named has the paths that the user gave.
+	// named has the folders that the user's paths stand for.
 	named  map[string]bool
 	result *Result
 }
 
 func newLintRun(options Options) (run *lintRun, err error) {
-	run = &lintRun{Options: options, config: new(config.Config), result: &Result{Findings: []Finding{}}}
-	run.checked, run.named = map[string]bool{}, map[string]bool{}
+	run = &lintRun{Options: options, config: new(config.Config), checked: map[string]bool{}, result: &Result{Findings: []Finding{}}}
 	if options.Config != "" {
 		if run.config, err = config.Load(options.Config); err != nil {
 			return nil, err
@@ -177,29 +174,6 @@ func newLintRun(options Options) (run *lintRun, err error) {
 // add records findings, as the configuration has them.
 func (r *lintRun) add(findings ...Finding) {
 	r.result.Findings = append(r.result.Findings, r.adjust(findings)...)
-}
-
-// adjust makes notes of the faults in test data, which has them on purpose, and then applies the configuration.
-func (r *lintRun) adjust(findings []Finding) []Finding {
-	for i := range findings {
-		if r.isTestData(findings[i].Path) {
-			findings[i].Excuse()
-		}
-	}
-	return r.config.Apply(findings)
-}
-
-// isTestData reports whether the search came to a file through a folder of fixtures. Naming that folder checks it in full.
-func (r *lintRun) isTestData(file string) bool {
-	for folder := filepath.Dir(filepath.Dir(file)); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if r.named[folder] {
-			return false
-		}
-		if slices.Contains([]string{"fixtures", "__fixtures__", "testdata"}, filepath.Base(folder)) {
-			return !r.named[filepath.Dir(file)] && !r.named[filepath.Clean(file)]
-		}
-	}
-	return false
 }
 
 func (r *lintRun) skip(path, reason string) {

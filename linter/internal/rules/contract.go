@@ -150,5 +150,6 @@ func checkAbsolutePaths(c *check) {
 
 func hasPlaceholder(name string) bool {
 	return strings.ContainsAny(name, "<>{}[]$*…|") ||
-		containsAny(strings.ToLower(name), "...", "xxx", "path/to", "your-", "your_", "foo.", "my-script", "my_script", "script_name", "filename")
+		containsAny(strings.ToLower(name), "...", "xxx", "path/to", "your-", "your_", "foo.",
+			"my-script", "my_script", "script_name", "filename")
 }

@@ -47,21 +47,27 @@ func realExamples(files []labelledFile, repositories string) ([]example, error) 
 		}
 		files = files[count:]
 	}
-	var examples []example
+	return withoutCopies(all), nil
+}
+
+// withoutCopies leaves out repeated and unclear sentences. Of two copies it keeps the one that is trained on, so that
+// held-out authors change nothing in the model, and then the one that has a label.
+func withoutCopies(all []example) (examples []example) {
 	seen := map[string]bool{}
-	// Labelled sentences come first, so that it is their copies that go.
-	for _, wanted := range []origin{labelled, background} {
-		for _, e := range all {
-			if e.origin != wanted {
-				continue
+	for _, heldOut := range []bool{false, true} {
+		for _, origin := range []origin{labelled, background} {
+			for _, e := range all {
+				if e.heldOut != heldOut || e.origin != origin {
+					continue
+				}
+				if !seen[e.text] && e.class != unclear {
+					examples = append(examples, e)
+				}
+				seen[e.text] = true
 			}
-			if !seen[e.text] && e.class != unclear {
-				examples = append(examples, e)
-			}
-			seen[e.text] = true
 		}
 	}
-	return examples, nil
+	return examples
 }
 
 func examplesIn(file labelledFile, parsed *skill.Skill) []example {
