@@ -16,6 +16,8 @@ func (s site) unknownProgram(args []argument, stdin value, at int) (out value, i
 			return s.command(args[i:], stdin), true
 		case startsNotable(text) && (strings.Contains(text, " -") || strings.Contains(text, "://")):
 			s.code(shell, arg) // A command in quotes, as tmux and su take one.
+		case i+1 < len(args) && listed("Enter C-m", args[i+1].text()):
+			s.code(shell, arg) // A command that is typed into a terminal.
 		case i > 0 && listed("-o -out --out --output --output-file", args[i-1].text()) && isFileName(text):
 			s.writes(arg.value, value{}, arg.at)
 		case arg.secrets != nil && attachedFile.MatchString(text):
