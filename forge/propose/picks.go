@@ -27,6 +27,8 @@ type pick struct {
 	present int
 	// seen counts the other records beside which the page shows it. In a lone record, closeness stands in for that.
 	seen, closeness int
+	// unseen counts the records that have it although the page, which shows it for most, shows none for them.
+	unseen int
 }
 
 // byEvidence puts first the pick for which the page and the names speak. Each kind of evidence outranks all below it.
@@ -34,6 +36,7 @@ func byEvidence(a, b pick) int {
 	return cmp.Or(
 		preferTrue(a.isTyped, b.isTyped),
 		b.seen-a.seen,
+		a.unseen-b.unseen,
 		preferTrue(a.present > 0, b.present > 0),
 		preferTrue(a.cost < costLuck, b.cost < costLuck),
 		preferTrue(a.fit >= value.Formatted, b.fit >= value.Formatted),
@@ -117,7 +120,7 @@ func (p pick) widened(record scope) (pick, bool) {
 
 // judge reads the other records by the pick's path: it should be there, and the page should show its values beside them.
 func (p *pick) judge(others []placedRow) {
-	p.others, p.present, p.seen = nil, 0, 0
+	p.others, p.present, p.seen, p.unseen = nil, 0, 0, 0
 	filled := 0
 	for _, other := range others {
 		v := other.follow(p.path)
@@ -129,6 +132,8 @@ func (p *pick) judge(others []placedRow) {
 	// A value that is seen only now and then is seen by chance.
 	if p.seen*2 < filled {
 		p.seen = 0
+	} else if p.seen > 0 {
+		p.unseen = max(filled-p.seen, 0)
 	}
 }
 
