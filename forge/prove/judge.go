@@ -74,7 +74,7 @@ func (x *experiment) judge(example visitRun, others []visitRun) error {
 		sheets = append(sheets, run.sheets(1)...)
 	}
 	judged := reading.Judge(reading.Case{
-		Evidence: x.evidence(sheets), Action: x.Action, Others: x.candidate.Readings, Lesson: x.ownLesson(),
+		Evidence: x.evidence(sheets), Action: x.Action, Others: x.candidate.ReadingsWorthTrying(), Lesson: x.ownLesson(),
 		Page: x.shownPage(), IsWhole: isWhole,
 	})
 	if judged.Refutation != "" {
@@ -104,7 +104,7 @@ func (p *Prover) IsRefuted(ctx context.Context, candidate *propose.Candidate) (b
 	x := p.begin(ctx, candidate)
 	sheets := []reading.Sheet{{Args: x.Action.Examples(), Response: candidate.Response}}
 	judged := reading.Judge(reading.Case{
-		Evidence: x.evidence(sheets), Action: x.Action, Others: candidate.Readings, Lesson: x.ownLesson(), Page: x.shownPage(),
+		Evidence: x.evidence(sheets), Action: x.Action, Others: candidate.ReadingsWorthTrying(), Lesson: x.ownLesson(), Page: x.shownPage(),
 	})
 	return judged.Refutation != "", x.err
 }

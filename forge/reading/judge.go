@@ -261,7 +261,7 @@ func (h *hearing) judgeRows() {
 	case h.IsWhole || len(strays) > placed:
 		h.refute("the page shows %d records that it lacks, such as %s", len(strays), quoted(strays[0].Text))
 	}
-	h.Checks = append(h.Checks, NewCheck("rows", placed > 1 && len(strays) == 0,
+	h.Checks = append(h.Checks, NewCheck("rows", h.list.CanFindStrays() && len(strays) == 0,
 		fmt.Sprintf("the page has no row like these %d that goes unread", placed),
 		"it could not be shown that every row on the page is read"))
 

@@ -18,10 +18,15 @@ type Stray struct {
 	Selector string
 }
 
+// CanFindStrays reports whether the records' rows are known, so that any other row is a stray.
+func (l *List) CanFindStrays() bool {
+	return l.placed > 1 && len(l.records) <= mostPlaced && l.regions[l.example] != nil
+}
+
 // Strays lists the rows that stand among the records, or in a list styled as theirs is, and look like them: they have
 // a text wherever the example has a value, or else dates and codes of the same forms.
 func (l *List) Strays() (strays []Stray) {
-	if l.placed < 2 || len(l.records) > mostPlaced || l.regions[l.example] == nil {
+	if !l.CanFindStrays() {
 		return nil
 	}
 	model := l.regions[l.example]

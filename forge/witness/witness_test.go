@@ -107,6 +107,18 @@ func TestARowTypedByHandIsKnownByItsForms(t *testing.T) {
 	}
 }
 
+func TestAListOfOneIsHeldAgainstTheOtherDates(t *testing.T) {
+	const first = "<table><tr><td>Quay<td>3 May 2024<td>4 May 2024<td>5 May 2024<td>6 May 2024"
+	for rest, want := range map[string]string{
+		"": "",
+		"<tr><td>Buoy<td>7 May 2024<tr><td>Pier<td>8 May 2024<tr><td>Dock<td>9 May 2024": "7 May 2024",
+	} {
+		if got := See(first+rest, "").Place(recordsOf("name date", "Quay | 3 May 2024"), 0, nil).SecondRecord(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestRecordsWithEqualValuesArePlacedInOrder(t *testing.T) {
 	const page = "<ul><li>Oar<br><b>ash</b><li>Mast<br><b>spruce and pine</b><li>Mast<br><b>fir</b><li>Jib<br><b>fir</b></ul>"
 	if got := faultsOf(page, "wood", recordsOf("name wood", "Oar | ash", "Mast | spruce and pine", "Mast | fir", "Jib | fir")); got != nil {

@@ -4,6 +4,7 @@ import { isBefore } from "./article.mjs";
 import { makeOf } from "./alignment.mjs";
 import { cheapestFirst, risk, sum } from "./costs.mjs";
 import { choose, describeField, hasField, optionsAbove, optionsIn } from "./fields.mjs";
+import { markRecords, notesAmong } from "./notes.mjs";
 import { selectRows } from "./records.mjs";
 import { siblingOf, valueAt } from "./routes.mjs";
 import { areAlike, followersOf, leadOf, peersOf } from "./rows.mjs";
@@ -122,6 +123,7 @@ function findLayout(examples, { namer, row, peers, span }, strangers) {
     peer.parentElement !== row.parentElement && namer.classesOf(peer).length === 0 && chosen.length === 2;
   const kept = peers.filter((peer) => fieldsIn(peer) * 2 >= chosen.length + Number(isOutside(peer)));
   const others = [...kept, ...strangers];
+  const wanted = new Set([row, ...others]);
   if (kept.length * longestSpan < peers.length) return undefined;
   const marks = [...chosen, ...options.flatMap((own) => own.find(({ locator }) => locator.css) ?? [])]
     .filter(
@@ -133,23 +135,16 @@ function findLayout(examples, { namer, row, peers, span }, strangers) {
   const selected = selectRows([row, ...kept], strangers, { namer, marks, isBlank, isExact: span > 1 });
   if (!selected) return undefined;
   const described = examples.map(({ name }, index) => describeField(name, chosen[index], options[index]));
-  // No selector tells a row by its words. One whose text follows none of the records' patterns is a note among them.
-  const cut = described
-    .map(({ field }) => field)
-    .filter(({ pattern, anyLine }) => pattern && !anyLine && !pattern.startsWith("^(.*"));
-  const isNote = (/** @type {Element} */ other) => cut.every((field) => !valueAt(other, field, records));
-  const notes = cut.length > 1 && cut.length * 2 > chosen.length ? others.filter(isNote) : [];
-  // Nor can one always leave the fillers out. The fields that none of these rows has then mark a record.
-  const wanted = new Set([row, ...others]);
-  const fillers = [...row.ownerDocument.querySelectorAll(selected.records)].filter((one) => !wanted.has(one));
-  const unwanted = [...notes, ...fillers.filter((one) => !isBlank(one))];
-  const marking = described
-    .map(({ field }) => field)
-    .filter((field) => unwanted.every((one) => !valueAt(one, field, records)));
-  const isMarked = (/** @type {Element} */ one) =>
-    notes.includes(one) || marking.some((field) => valueAt(one, field, records));
-  if (unwanted.length > 0 && others.every(isMarked))
-    marking.forEach((field) => Object.assign(field, { marksRecord: true }));
+  const matched = [...row.ownerDocument.querySelectorAll(selected.records)];
+  const fillers = matched.filter((one) => !isBlank(one) && !wanted.has(one));
+  const fields = described.map(({ field }) => field);
+  const notes = notesAmong(others, fields, context);
+  markRecords(
+    fields,
+    others.filter((other) => !notes.includes(other)),
+    [...notes, ...fillers],
+    records,
+  );
   return {
     ...selected,
     ...layoutOf(described),
