@@ -54,7 +54,9 @@ func Site(page string, action *recipe.Action, records []*jsonv.Value) string {
 		}
 	}
 	parts := slices.DeleteFunc(titleBreak.Split(identity.Title, -1), func(part string) bool {
-		return slices.ContainsFunc(own, func(text string) bool { return len(text) > 2 && strings.Contains(value.Fold(part), value.Fold(text)) })
+		return slices.ContainsFunc(own, func(text string) bool {
+			return len(text) > 2 && strings.Contains(value.Fold(part), value.Fold(text))
+		})
 	})
 	name := fitting(identity.Name)
 	if len(parts) > 0 {

@@ -63,7 +63,8 @@ func ofChoice(a *recipe.Action, _ recorded) (wish string, flags []string) {
 	for _, param := range a.Params {
 		isYesOrNo := len(param.Choices) == 2 && param.Choices[1].Label == "yes"
 		if len(param.Choices) > 1 && param.Choices[0].Value == "" && !isYesOrNo && isInert(param.Choices[1].Value) {
-			return "All " + subjectMark + " for one " + param.Name, []string{"--" + param.Name, shellWord(param.Choices[1].Value, "VALUE"), "--all"}
+			choice := shellWord(param.Choices[1].Value, "VALUE")
+			return "All " + subjectMark + " for one " + param.Name, []string{"--" + param.Name, choice, "--all"}
 		}
 	}
 	return "", nil

@@ -46,7 +46,8 @@ type Noun struct{ One, Many string }
 
 // pluralEndings have each ending with that of the singular. The first that fits counts.
 var pluralEndings = [][2]string{
-	{"ovies", "ovie"}, {"ookies", "ookie"}, {"eries", "eries"}, {"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""},
+	{"ovies", "ovie"}, {"ookies", "ookie"}, {"eries", "eries"}, {"ies", "y"},
+	{"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"s", ""},
 }
 
 // notPlural matches words that only end as plurals do.
@@ -75,7 +76,8 @@ func sampleRequest(a *recipe.Action) string {
 		return ""
 	}
 	at := slices.IndexFunc(a.Params, func(p recipe.Param) bool {
-		return !p.Unused && p.Example != "" && len(p.Example) <= longestQuoted && !strings.ContainsAny(p.Example, `"<>`) && isInert(p.Example)
+		isShort := p.Example != "" && len(p.Example) <= longestQuoted
+		return !p.Unused && isShort && !strings.ContainsAny(p.Example, `"<>`) && isInert(p.Example)
 	})
 	if at < 0 {
 		return "show me the " + subject

@@ -80,7 +80,8 @@ func (v *skillView) add(r *recipe.Recipe, a *recipe.Action, action actionView) {
 	v.Printable, v.Setup = v.Printable || Printable(a), v.Setup || ReadsServedMarkup(a)
 	v.NeedsBrowser = v.NeedsBrowser || a.Visits() || a.ReadsMarkup()
 	if hasPython(r, a) {
-		v.PythonCommands = append(v.PythonCommands, strings.Join(append([]string{"python3", pythonPath(a.Name)}, exampleFlags(r, a)...), " "))
+		words := append([]string{"python3", pythonPath(a.Name)}, exampleFlags(r, a)...)
+		v.PythonCommands = append(v.PythonCommands, strings.Join(words, " "))
 	}
 	if a.Login != nil {
 		v.HasLogin, v.LoginCommand = true, "forge profile login NAME "+shellWord(a.Login.URL, "URL")

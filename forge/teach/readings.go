@@ -27,7 +27,8 @@ func (t *Teacher) search(
 	}
 	for _, old := range current(action.Lessons) {
 		examples := reading.ExamplesOf(old, action)
-		if isSameRecord := slices.ContainsFunc(examples, func(e lab.Example) bool { return slices.ContainsFunc(typed, e.Equal) }); isSameRecord {
+		isSameRecord := slices.ContainsFunc(examples, func(e lab.Example) bool { return slices.ContainsFunc(typed, e.Equal) })
+		if isSameRecord {
 			// These have the record's dates and numbers as the page spells them.
 			others := slices.DeleteFunc(slices.Clone(examples), func(e lab.Example) bool { return lesson.Record.Get(e.Name) != nil })
 			asked = append(asked, question{lesson.Args, slices.Concat(typed, others)})

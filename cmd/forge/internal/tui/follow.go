@@ -18,7 +18,8 @@ func linksIn(records []*jsonv.Value, hosts []string) []string {
 		var links []string
 		for _, record := range records {
 			link := record.Get(field).Plain()
-			if host, err := recipe.HostOf(recipe.Literal(link)); err == nil && slices.Contains(hosts, host) && !slices.Contains(links, link) {
+			host, err := recipe.HostOf(recipe.Literal(link))
+			if err == nil && slices.Contains(hosts, host) && !slices.Contains(links, link) {
 				links = append(links, link)
 			}
 		}

@@ -93,7 +93,8 @@ func (p *picker) key(key tea.KeyMsg) {
 func (p *picker) pick(v point.Value) {
 	at := max(slices.IndexFunc(p.values, p.current().Is), 0)
 	rest := p.values[min(at+1, len(p.values)):]
-	if next := slices.IndexFunc(rest, func(other point.Value) bool { return !other.IsWording }); next >= 0 && rest[next].Record == v.Record {
+	next := slices.IndexFunc(rest, func(other point.Value) bool { return !other.IsWording })
+	if next >= 0 && rest[next].Record == v.Record {
 		at += next + 1
 	}
 	p.trimming = nil
@@ -154,7 +155,8 @@ func (p *picker) view(width, height int, aside func(point.Value) string) []strin
 		prompt = lead + p.trimming.view("", width-widthOf(lead), true)
 	}
 	if len(p.shown) == 0 {
-		return append([]string{prompt, ""}, paragraph(look.muted, "The page does not show that text. Enter takes it as you typed it.", width)...)
+		const note = "The page does not show that text. Enter takes it as you typed it."
+		return append([]string{prompt, ""}, paragraph(look.muted, note, width)...)
 	}
 	return append([]string{prompt}, p.list.view(len(p.shown), height-1, func(i int, isChosen bool) string {
 		v := p.values[p.shown[i]]

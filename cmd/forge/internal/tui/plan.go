@@ -103,7 +103,9 @@ func (s *planScreen) steps() []string {
 	choose := "You point at the values of one record, and correct the table that forge makes."
 	switch {
 	case d.HAR != "":
-		return []string{"forge reads the recording, and sends nothing to the site.", choose, "forge proves what it can from the recording.", last}
+		return []string{
+			"forge reads the recording, and sends nothing to the site.", choose, "forge proves what it can from the recording.", last,
+		}
 	case d.Write:
 		return []string{
 			you + "fill in the page's form" + where, "Your last step's request is held back, so the site does not change.",

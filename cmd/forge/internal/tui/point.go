@@ -187,7 +187,8 @@ func readAmong(values []point.Value, picked picks, records []*jsonv.Value) []poi
 		if at < 0 {
 			return v.Record == point.Outside && texts[v.Text]
 		}
-		return texts[v.Text] || slices.ContainsFunc(records, func(record *jsonv.Value) bool { return v.Shows(record.Get(picked[at].Name), now) })
+		hasIt := func(record *jsonv.Value) bool { return v.Shows(record.Get(picked[at].Name), now) }
+		return texts[v.Text] || slices.ContainsFunc(records, hasIt)
 	}
 	return slices.DeleteFunc(slices.Clone(values), func(v point.Value) bool { return !isRead(v) })
 }

@@ -75,7 +75,8 @@ func (s *rowsScreen) askType() {
 		{"A list", "of all the values like this one", as(lab.Example{List: true})},
 	}
 	if typeOf(field) != "" {
-		options = slices.Insert(options, 0, option{"Text", "as the site has it", func() { s.apply(teach.Edit{Field: field.Name, AsText: true}) }})
+		asText := func() { s.apply(teach.Edit{Field: field.Name, AsText: true}) }
+		options = slices.Insert(options, 0, option{"Text", "as the site has it", asText})
 	}
 	s.open("What does "+field.Name+" hold?", options...)
 }

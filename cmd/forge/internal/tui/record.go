@@ -141,7 +141,7 @@ func (s *recordScreen) closed() {
 		return
 	}
 	if s.state = browserClosed; s.app.job == nil {
-		s.app.start("Keeping the recording", func(_ context.Context, b *backend) error { return b.closeBrowser() }, func() {}).isBrief = true
+		closeBrowser(s.app, func() {})
 	}
 }
 
@@ -172,7 +172,7 @@ func (s *recordScreen) key(key tea.KeyMsg) {
 	switch name := key.String(); {
 	case name == "esc":
 		s.visit++
-		a.start("Closing the browser", func(_ context.Context, b *backend) error { return b.closeBrowser() }, a.back).isBrief = true
+		closeBrowser(a, a.back)
 	case name == "ctrl+r", name == "enter" && (s.state == browserLost || s.state == browserClosed && s.login != nil):
 		s.open()
 	case name == "enter" && s.login != nil:
@@ -227,7 +227,8 @@ func (s *recordScreen) title() (title, advice string) {
 	case s.state == browserLost:
 		return "The visit did not get to its end", "Try again, or take the last step back."
 	case s.state == browserClosed && s.login != nil:
-		return "The browser was closed before the login was saved", "Press Enter to open it again, and leave it open until you have pressed Enter here."
+		return "The browser was closed before the login was saved",
+			"Press Enter to open it again, and leave it open until you have pressed Enter here."
 	case s.state == browserClosed:
 		return "The browser was closed", "Your steps are kept. Press Enter to go on with them."
 	case s.login != nil:

@@ -133,7 +133,8 @@ func (s *sourceScreen) choose() {
 
 func (s *sourceScreen) view(width, height int) []string {
 	if s.fault != nil {
-		return slices.Concat([]string{heading("No source was found", "", width), ""}, bullet(look.bad, "✗", capital(withoutAdvice(s.fault)), width),
+		return slices.Concat([]string{heading("No source was found", "", width), ""},
+			bullet(look.bad, "✗", capital(withoutAdvice(s.fault)), width),
 			[]string{""}, paragraph(look.muted, "Go back to add a step or a login, if the data is not on the page yet.", width))
 	}
 	if s.app.draft().Write {

@@ -91,7 +91,7 @@ func (t *traffic) view(width, height int) []string {
 
 	lines := []string{divider(count(t.total, "request"), width)}
 	for _, row := range rows {
-		kind := []string{look.warn.Render("held"), look.good.Render("data"), look.muted.Render("page"), look.muted.Render("data")}[row.rank()]
+		kinds := []string{look.warn.Render("held"), look.good.Render("data"), look.muted.Render("page"), look.muted.Render("data")}
 		aside := humanize.Bytes(uint64(row.size))
 		if row.isHeld {
 			aside = "not sent"
@@ -99,7 +99,7 @@ func (t *traffic) view(width, height int) []string {
 		if row.repeats > 1 {
 			aside = fmt.Sprintf("×%d %s", row.repeats, aside)
 		}
-		lines = append(lines, spread(kind+" "+row.text, look.muted.Render(aside), width))
+		lines = append(lines, spread(kinds[row.rank()]+" "+row.text, look.muted.Render(aside), width))
 	}
 	if len(folded) > 0 {
 		lines = append(lines, look.muted.Render(cut("▸ "+strings.Join(folded, ", "), width)))

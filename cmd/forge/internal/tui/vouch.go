@@ -34,7 +34,7 @@ func askAboutStep(a *app, rejection *prove.Rejection, again, otherwise func()) {
 		ifNo:  "It may change the site. It is not sent again. For a skill that makes the change, start again with a write.",
 		yes: func() {
 			markSafe(a, rejection.Step-1)
-			afresh(a, again)
+			closeBrowser(a, again)
 		},
 		no: otherwise,
 	})
@@ -57,7 +57,7 @@ func askAboutPager(a *app, unpressed []prove.Unpressed, again, otherwise func())
 		ifNo:  "It may change the site. It is never sent, and a run that fills a page is called partial.",
 		yes: func() {
 			a.draft().Next = control.Step
-			afresh(a, again)
+			closeBrowser(a, again)
 		},
 		no: func() { askAboutPager(a, unpressed[at+1:], again, otherwise) },
 	})
@@ -72,8 +72,8 @@ func markSafe(a *app, index int) {
 	}
 }
 
-// afresh closes the browser, so that the visit is made again from the draft as it is now.
-func afresh(a *app, then func()) {
+// closeBrowser keeps the recording. Any further visit is made afresh, from the draft as it is then.
+func closeBrowser(a *app, then func()) {
 	a.start("Closing the browser", func(_ context.Context, b *backend) error { return b.closeBrowser() }, then).isBrief = true
 }
 
