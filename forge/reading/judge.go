@@ -261,6 +261,10 @@ func (h *hearing) judgeRows() {
 	case h.IsWhole || len(strays) > placed:
 		h.refute("the page shows %d records that it lacks, such as %s", len(strays), quoted(strays[0].Text))
 	}
+	// On a busy list, later sheets may be newer than the page.
+	if withheld := h.list.Withheld(); withheld != nil && h.Case.Action.Source != recipe.DOM && h.rows[len(h.rows)-1].sheet == 0 {
+		h.refute("it has a record that the page leaves out: %s", terminal.Line(withheld.JSON(), 80))
+	}
 	h.Checks = append(h.Checks, NewCheck("rows", h.list.CanFindStrays() && len(strays) == 0,
 		fmt.Sprintf("the page has no row like these %d that goes unread", placed),
 		"it could not be shown that every row on the page is read"))

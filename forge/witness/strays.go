@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillforge/internal/jsonv"
 	"skillforge/internal/lazy"
 )
 
@@ -193,4 +194,37 @@ func (l *List) SecondRecord() (text string) {
 		}
 	}
 	return ""
+}
+
+// Withheld finds a record that the page leaves out from among those that it shows, as a script hides a system's own entry.
+// A page that sorts the records itself, or shows only some, says nothing of the kind.
+func (l *List) Withheld() (record *jsonv.Value) {
+	const fewestShownForEach = 4
+	shown := slices.DeleteFunc(slices.Clone(l.regions), func(region *box) bool { return region == nil })
+	isInOrder := slices.IsSortedFunc(shown, func(a, b *box) int { return a.start - b.start })
+	if !l.CanFindStrays() || !isInOrder || (len(l.records)-l.placed)*fewestShownForEach > l.placed {
+		return nil
+	}
+	for i := range slices.Index(l.regions, shown[len(shown)-1]) {
+		if l.regions[i] == nil && !l.showsAnyOf(i) {
+			return l.records[i]
+		}
+	}
+	return nil
+}
+
+// showsAnyOf reports whether the page has even the start of a value that only this record has, or it has no such value.
+func (l *List) showsAnyOf(record int) bool {
+	const start = 12
+	own := slices.DeleteFunc(slices.Clone(l.records[record].Keys), func(field string) bool {
+		v := l.records[record].Get(field)
+		isShared := func(other *jsonv.Value) bool {
+			return other != l.records[record] && other.Get(field).Plain() == v.Plain()
+		}
+		return v.Kind != jsonv.String || v.IsBlank() || !l.isVerbatim(field) || slices.ContainsFunc(l.records, isShared)
+	})
+	return len(own) == 0 || slices.ContainsFunc(own, func(field string) bool {
+		text := []rune(squeezed(l.records[record].Get(field).Text))
+		return strings.Contains(l.page.text, string(text[:min(len(text), start)]))
+	})
 }

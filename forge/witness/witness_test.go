@@ -119,6 +119,22 @@ func TestAListOfOneIsHeldAgainstTheOtherDates(t *testing.T) {
 	}
 }
 
+func TestARecordThatThePageLeavesOut(t *testing.T) {
+	const page = "<ul><li>Oar<li>Mast<li>Jib<li>Keel<li>A rope that is very…</ul>"
+	for names, want := range map[string]string{
+		"Oar,Mast,system,Jib,Keel":                   "system",
+		"Oar,Mast,Jib,Keel,on the next page":         "",
+		"Keel,Oar,sorted away,Mast,Jib":              "",
+		"Oar,Mast,A rope that is very long,Jib,Keel": "",
+		"Oar,one,Mast,two,Jib,three,Keel":            "",
+	} {
+		withheld := See(page, "").Place(recordsOf("name", strings.Split(names, ",")...), 0, nil).Withheld()
+		if got := withheld.Get("name").Plain(); got != want {
+			t.Errorf("%s: got %q, want %q", names, got, want)
+		}
+	}
+}
+
 func TestRecordsWithEqualValuesArePlacedInOrder(t *testing.T) {
 	const page = "<ul><li>Oar<br><b>ash</b><li>Mast<br><b>spruce and pine</b><li>Mast<br><b>fir</b><li>Jib<br><b>fir</b></ul>"
 	if got := faultsOf(page, "wood", recordsOf("name wood", "Oar | ash", "Mast | spruce and pine", "Mast | fir", "Jib | fir")); got != nil {

@@ -246,7 +246,8 @@ export function labelled(scope, label) {
   /** @type {(element: Element) => Element[]} Only branches that have the label's first word are searched. */
   const labelsIn = (element) => {
     const content = element.textContent ?? "";
-    if (!content.includes(word)) return [];
+    // A search form may offer the same word as a choice.
+    if (!content.includes(word) || element.localName === "select") return [];
     const isName = content.length < 2000 && uncounted(text(element) ?? "") === label;
     return [...(isName ? [element] : []), ...[...element.children].flatMap(labelsIn)];
   };
