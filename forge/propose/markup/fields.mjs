@@ -1,7 +1,7 @@
-// Lists the readings of a field that give its example back, and chooses one for each field of a record.
+// Lists the readings of a field that give its example back.
 import { isElement, text, textPieces, tidy } from "../../../templates/skill/scripts/lib/page/dom.mjs";
 import { above, shownLines } from "../../../templates/skill/scripts/lib/page/locate.mjs";
-import { anchor, cheapestFirst, risk, sum } from "./costs.mjs";
+import { anchor, cheapestFirst, risk } from "./costs.mjs";
 import { judge, tried } from "./judge.mjs";
 import { cutsOf, formsOf, indexOfWords } from "./patterns.mjs";
 import {
@@ -30,9 +30,6 @@ import { isSame } from "./sightings.mjs";
 const sightingsTried = 8;
 const cutsTried = 3;
 const textsJudged = 120;
-const readingsKept = 12;
-/** A value of this many characters is not on a page twice by chance. */
-const distinctive = 8;
 /** A word no longer than this may be a part of any other, as "date" is of "update". */
 const shortWord = 4;
 
@@ -306,126 +303,6 @@ export function optionsAbove(example, sighting, context) {
     return cuts.map(({ pattern, cost: own }) => ({ ...start, locator: { ...locator, pattern }, cost: cutting + own }));
   });
   return routes.map((route) => ({ ...tried(route, context), element, example: value, isNamed: false }));
-}
-
-/**
- * Whether two fields would be fed by one node: in the example, whose values are equal, or in another record.
- * @param {Option} a
- * @param {Option} b
- */
-function collide(a, b) {
-  if (a.element === b.element) return !a.locator.attribute && !b.locator.attribute && a.example === b.example;
-  const isCell = a.locator.column && b.locator.column;
-  return (
-    a.node !== b.node &&
-    !isCell &&
-    a.nodes.some((node, index) => node && node === b.nodes[index] && a.values[index] === b.values[index])
-  );
-}
-
-/**
- * Chooses a reading for each field, so that one node feeds one field.
- * @param {Option[][]} fields The readings of each, best first.
- */
-export function choose(fields) {
-  const surestFirst = [...fields.keys()].sort((a, b) => fields[a][0].cost - fields[b][0].cost);
-  const assignments = [surestFirst, surestFirst.toReversed()].map((order) => {
-    /** @type {Option[]} */
-    const chosen = [];
-    for (const index of order) {
-      const options = fields[index];
-      chosen[index] = options.find((option) => !chosen.some((other) => collide(option, other))) ?? options[0];
-    }
-    return { chosen, cost: sum(chosen.map(({ cost }) => cost)) };
-  });
-  return cheapestFirst(assignments)[0].chosen;
-}
-
-/**
- * What sets a reading apart from others of the same field: its place, what it leans on, and how it cuts.
- * @param {Option} option
- */
-function sortOf({ locator, values }) {
-  const { css = "", ...rest } = locator;
-  const leansOn = rest.own ? "" : (/:nth-last/.exec(css) ?? /:nth-|\[|#|\./.exec(css))?.[0];
-  return JSON.stringify([rest, leansOn, values]);
-}
-
-/**
- * The other readings, as unlike each other as they come, and whether each is as good as the chosen one.
- * @param {Option} best
- * @param {Option[]} options
- */
-function alternatives(best, options) {
-  const seen = new Map([[best.element, new Set([sortOf(best)])]]);
-  const unlike = options.filter((option) => {
-    const sorts = seen.get(option.element) ?? new Set();
-    seen.set(option.element, sorts);
-    return !sorts.has(sortOf(option)) && sorts.add(sortOf(option));
-  });
-  // Each place and each outcome is kept before a second way to the same one.
-  const isFirst = (/** @type {Option} */ option) =>
-    option ===
-    unlike.find(({ element, values }) => element === option.element && String(values) === String(option.values));
-  const kept = new Set([...unlike.filter(isFirst), ...unlike].slice(0, readingsKept + unlike.filter(isFirst).length));
-  return cheapestFirst([...kept].slice(0, readingsKept)).map((option) => {
-    const differs = String(option.values) !== String(best.values);
-    // Another place that has to be cut up is likelier to be misread than to be another value.
-    const isWhole = !option.locator.own && !option.locator.pattern;
-    const mayDiffer = differs || (option.element !== best.element && isWhole);
-    const margin = differs && option.element !== best.element ? risk.slight : risk.step;
-    return { option, tied: mayDiffer && isList(option) === isList(best) && option.cost < best.cost + margin };
-  });
-}
-
-/** @param {Option} option */
-function isList({ locator }) {
-  return Boolean(locator.every || locator.separator);
-}
-
-/**
- * A field as the recipe has it, with its other readings and any doubt about it.
- * @param {string} name
- * @param {Option} best
- * @param {Option[]} options
- */
-export function describeField(name, best, options) {
-  const fieldOf = (/** @type {Option} */ option) => ({
-    name,
-    type: isList(option) ? "list" : "string",
-    ...option.locator,
-  });
-  const others = alternatives(best, options);
-  // A page about one thing often shows a value twice, and its fellows only once. The second place then stands in,
-  // if it is named for the field or the value is too long to stand there by chance.
-  const standIn = options.find(
-    (option) =>
-      best.values.length === 0 &&
-      option.element !== best.element &&
-      isList(option) === isList(best) &&
-      (option.locator.css ? option.example.length >= distinctive : option.isNamed) &&
-      option.cost < anchor.look,
-  );
-  // A label may take the plural on a page that has two of the thing.
-  const singular =
-    best.values.length === 0 && isElement(best.node) && best.node.matches("a") ? best.locator.label : undefined;
-  const plural = singular?.replace(/(?<=[a-rt-z])(?=\s?:$)/, "s");
-  const or = [
-    ...(plural === singular ? [] : [{ ...best.locator, label: plural }]),
-    ...(standIn ? [standIn.locator] : []),
-  ];
-  const isTorn = others.some(
-    ({ option, tied }) => tied && String(option.values) !== String(best.values) && option.element !== best.element,
-  );
-  return {
-    field: { ...fieldOf(best), or },
-    readings: others.map(({ option, tied }) => ({ ...fieldOf(option), tied })),
-    doubts: isTorn
-      ? [
-          `${name}: the example stands in two places in its record, which differ in other records. Give another record's values.`,
-        ]
-      : [],
-  };
 }
 
 /**

@@ -3,8 +3,9 @@ import { memory, parse, text, tidy } from "../../../templates/skill/scripts/lib/
 import { lineTag, splitLines } from "../../../templates/skill/scripts/lib/page/lines.mjs";
 import { headings } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { articleOpenedBy } from "./article.mjs";
+import { describeField } from "./choice.mjs";
 import { cheapestFirst, risk } from "./costs.mjs";
-import { describeField, optionsIn } from "./fields.mjs";
+import { optionsIn } from "./fields.mjs";
 import { clusters, groupedLayout, layoutOf, listLayout, repeatedLayout } from "./lists.mjs";
 import { Namer } from "./selectors.mjs";
 import { Reading, isSame, isSearchBox } from "./sightings.mjs";

@@ -2,8 +2,9 @@
 import { commonAncestor } from "../../../templates/skill/scripts/lib/page/prose.mjs";
 import { isBefore } from "./article.mjs";
 import { makeOf } from "./alignment.mjs";
+import { choose, describeField } from "./choice.mjs";
 import { cheapestFirst, risk, sum } from "./costs.mjs";
-import { choose, describeField, hasField, optionsAbove, optionsIn } from "./fields.mjs";
+import { hasField, optionsAbove, optionsIn } from "./fields.mjs";
 import { markRecords, notesAmong } from "./notes.mjs";
 import { selectRows } from "./records.mjs";
 import { siblingOf, valueAt } from "./routes.mjs";
