@@ -1,6 +1,7 @@
 package har
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ var (
 func (r *redactor) learnSessionsInLinks(entries []*Entry) {
 	loads := map[string][]string{}
 	for _, entry := range entries {
-		if entry.Request.Method == "GET" && entry.Response.Status == 200 && strings.Contains(entry.Response.MIMEType, "html") {
+		if entry.Request.Method == http.MethodGet && entry.Response.Status == http.StatusOK && strings.Contains(entry.Response.MIMEType, "html") {
 			loads[entry.Request.URL] = append(loads[entry.Request.URL], string(entry.Response.Body))
 		}
 	}

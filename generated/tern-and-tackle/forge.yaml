@@ -4,13 +4,14 @@ name: tern-and-tackle
 site: Tern & Tackle
 hosts:
   - 127.0.0.1:8765
+base_url: http://127.0.0.1:8765
 actions:
   - name: search
     does: Search the shop's products by name.
     params:
       - name: query
         example: lantern
-        description: what a person enters in the site's "Search products"
+        description: what goes in the "Search products" box
         covers:
           - name
     visit:
@@ -31,6 +32,7 @@ actions:
         path: $.sku
       - name: name
         type: string
+        description: the record's heading
         path: $.name
       - name: price
         type: number
@@ -67,7 +69,7 @@ actions:
         query:
           region: '{region}'
         headers:
-          accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/jxl,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7
+          accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8
     decode:
       format: literal
       after: id="page-data"
@@ -79,19 +81,22 @@ actions:
         path: $.id
       - name: manager
         type: string
+        description: the column "Manager"
         path: $.manager
       - name: name
         type: string
-        description: the page's "Store"
+        description: the column "Store"
         path: $.name
       - name: phone
         type: string
+        description: the column "Phone"
         path: $.phone
       - name: region
         type: string
         path: $.region
       - name: town
         type: string
+        description: the column "Town"
         path: $.town
     pagination:
       kind: unproved
@@ -103,13 +108,14 @@ actions:
     params:
       - name: query
         example: knots
-        description: what a person enters in the site's "Search the journal"
+        description: what goes in the "Search the journal" box
+        optional: true
+        omitted: true
         covers:
           - title
         misses:
           - author
           - topic
-          - published
     visit:
       url: http://127.0.0.1:8765/journal?q={query}
     source: dom
@@ -118,29 +124,35 @@ actions:
         query:
           q: '{query}'
         headers:
-          accept: text/html,application/xhtml+xml,application/xml;q=0.9,image/jxl,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7
+          accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8
     records: table.posts > tbody > tr
     container: tbody
     fields:
       - name: title
         type: string
+        description: the column "Title"
         column: Title
+      - name: url
+        type: string
+        description: the record's own link
+        column: Title
+        css: a.post-title
+        attribute: href
       - name: author
         type: string
+        description: the column "Author"
         column: Author
       - name: topic
         type: string
+        description: the column "Topic"
         column: Topic
         optional: true
       - name: published
         type: string
+        description: the column "Published"
         column: Published
-      - name: url
-        type: string
-        description: the link in the page's "Title"
-        column: Title
-        css: a.post-title
-        attribute: href
+        as: date
+        locale: en
     pagination:
       kind: control
       control:
@@ -152,3 +164,15 @@ actions:
     empty:
       text: No articles match your search.
     robots: allows
+    order: -published
+    examples:
+      - args:
+          query: knots
+        record:
+          title: A beginner's guide to knots, part 1
+          url: http://127.0.0.1:8765/journal/knots-1
+          author: Maren Ødegård
+          topic: Seamanship
+          published: December 1, 2025
+        as_read:
+          published: "2025-12-01"

@@ -12,8 +12,19 @@ after(() => browser.close());
 /** @param {string} name */
 export async function loadAction(name) {
   const extractor = await loadExtractor(name);
-  const fixture = JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
-  return { extractor, fixture };
+  const file = new URL(`fixtures/${name}.json`, import.meta.url);
+  return { extractor, fixture: extractor.action.chain ? undefined : JSON.parse(readFileSync(file, "utf8")) };
+}
+
+/** @typedef {Record<string, Awaited<ReturnType<typeof loadAction>>>} Actions */
+
+/**
+ * Loads all before the first test is declared, since the runner may finish while a file still awaits something.
+ * @param {string[]} names
+ * @returns {Promise<Actions>}
+ */
+export async function loadActions(names) {
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await loadAction(name)])));
 }
 
 /**
@@ -60,11 +71,12 @@ function isExample({ record = {}, openings = {} }, item) {
 }
 
 /**
+ * @param {Actions} actions
  * @param {string} name
  * @param {Example[]} [examples]
  */
-export async function readingCases(name, examples = []) {
-  const { extractor, fixture } = await loadAction(name);
+export function readingCases(actions, name, examples = []) {
+  const { extractor, fixture } = actions[name];
   const { action } = extractor;
   const recorded = answerFrom(fixture.exchanges);
   const options = { maxPages: fixture.maxPages };

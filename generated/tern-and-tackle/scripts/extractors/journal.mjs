@@ -9,17 +9,20 @@ export const action = {
   does: "Search the journal's articles.",
   source: "dom",
   hosts: ["127.0.0.1:8765"],
+  baseURL: "http://127.0.0.1:8765",
   params: [
     {
       name: "query",
       example: "knots",
-      description: "what a person enters in the site's \"Search the journal\"",
+      description: 'what goes in the "Search the journal" box',
+      optional: true,
     },
   ],
-  fields: ["title", "author", "topic", "published", "url"],
-  alwaysFilled: ["title", "author", "published", "url"],
-  needs: ["dom", "locate", "pager"],
+  fields: ["title", "url", "author", "topic", "published"],
+  alwaysFilled: ["title", "url", "author", "published"],
+  needs: ["dates", "dom", "locate", "pager"],
   paging: { kind: "control", size: 12, ends: "absent", pagedArgs: { query: "knots" } },
+  search: "query",
 };
 
 /** @type {Extractor["pageURL"]} */
@@ -30,26 +33,31 @@ export function request(args, cursor) {
   if (cursor) return cursor;
   return {
     url: "http://127.0.0.1:8765/journal",
-    query: { q: args.query },
-    headers: {
-      accept: "text/html,application/xhtml+xml,application/xml;q=0.9,image/jxl,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7",
-    },
+    query: { q: args.query || undefined },
+    headers: { accept: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8" },
   };
 }
 
 /** @type {Extractor["read"]} */
 export function read(response, args, cursor, kit) {
   const page = kit.parse(response);
-  const rows = kit.rows(page, "table.posts > tbody > tr", { container: "tbody", emptyText: "No articles match your search." });
+  const rows = kit.rows(
+    page,
+    "table.posts > tbody > tr",
+    { container: "tbody", emptyText: "No articles match your search." },
+  );
   return {
     items: rows.map((row) => ({
       title: kit.text(kit.cell(row, "Title")),
+      url: kit.attribute(kit.cell(row, "Title")?.querySelector("a.post-title"), "href"),
       author: kit.text(kit.cell(row, "Author")),
       topic: kit.text(kit.cell(row, "Topic")),
-      published: kit.text(kit.cell(row, "Published")),
-      url: kit.attribute(kit.cell(row, "Title")?.querySelector("a.post-title"), "href"),
+      published: kit.toDate(
+        kit.machineDate(kit.cell(row, "Published"), kit.text(kit.cell(row, "Published"))),
+        { locale: "en" },
+      ),
     })),
     keys: rows.map(kit.identity),
-    next: kit.nextPage(page, { css: "a[rel=\"next\"]" }, cursor, { url: response.url, rows, args }),
+    next: kit.nextPage(page, { css: 'a[rel="next"]' }, cursor, { url: response.url, rows, args }),
   };
 }

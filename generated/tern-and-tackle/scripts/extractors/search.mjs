@@ -9,16 +9,18 @@ export const action = {
   does: "Search the shop's products by name.",
   source: "api",
   hosts: ["127.0.0.1:8765"],
+  baseURL: "http://127.0.0.1:8765",
   params: [
     {
       name: "query",
       example: "lantern",
-      description: "what a person enters in the site's \"Search products\"",
+      description: 'what goes in the "Search products" box',
     },
   ],
   fields: ["sku", "name", "price"],
   alwaysFilled: ["sku", "name", "price"],
   paging: { kind: "page", size: 12, ends: "empty" },
+  search: "query",
 };
 
 /** @type {Extractor["pageURL"]} */

@@ -9,6 +9,7 @@ export const action = {
   does: "List the stores in a region.",
   source: "embedded",
   hosts: ["127.0.0.1:8765"],
+  baseURL: "http://127.0.0.1:8765",
   params: [{ name: "region", example: "north" }],
   fields: ["id", "manager", "name", "phone", "region", "town"],
   alwaysFilled: ["id", "manager", "name", "phone", "region", "town"],
@@ -24,15 +25,13 @@ export function request(args) {
   return {
     url: "http://127.0.0.1:8765/stores",
     query: { region: args.region },
-    headers: {
-      accept: "text/html,application/xhtml+xml,application/xml;q=0.9,image/jxl,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7",
-    },
+    headers: { accept: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8" },
   };
 }
 
 /** @type {Extractor["read"]} */
 export function read(response, args, cursor, kit) {
-  const data = kit.embedded(response.body, "id=\"page-data\"");
+  const data = kit.embedded(response.body, 'id="page-data"');
   const rows = kit.records(data, ["stores", kit.each]);
   return {
     items: rows.map(({ row }) => ({

@@ -7,6 +7,117 @@ var __export = (target, all) => {
     __defProp(target, name, { get: all[name], enumerable: true });
 };
 
+// ---- core/dates.mjs
+// Writes a date as ISO 8601. A text that could mean two days, or that names none, stays text.
+
+var dates_exports = {};
+__export(dates_exports, {
+  machineDate: () => machineDate,
+  toDate: () => toDate
+});
+var iso = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/;
+var clock = /(\d{1,2}):(\d\d)(:\d\d)?(?: ?([ap])\.?m\b\.?)?(?: ?(?:(?:utc|gmt)?([+-]\d\d):?(\d\d)|(utc|gmt|z)\b))?/;
+var epoch = /^\d{9,19}(?:\.\d+)?$/;
+
+// Seconds since 1970 reach this in 2128, so a greater number counts a smaller unit.
+var latestSecond = 5e9;
+
+// As in POSIX, a year of two digits is from 1969 to 2068.
+var firstOfLastCentury = 69;
+var monthsByLocale = new Map();
+
+function monthsOf(locale) {
+  const months2 = monthsByLocale.get(locale) ?? new Map([["sept", 9]]);
+  if (monthsByLocale.has(locale)) return months2;
+  for (const language of ["en", locale]) {
+    // A month's name may change beside a day.
+    for (const options2 of ["short", "long"].flatMap((month) => [{ month }, { month, day: "numeric" }])) {
+      const format = new Intl.DateTimeFormat(
+        language,
+        /** @type {any} */
+        { ...options2, calendar: "gregory", timeZone: "UTC" }
+      );
+      for (let month = 1; month <= 12; month++) {
+        const name = format.formatToParts(Date.UTC(2e3, month - 1)).find(({ type }) => type === "month")?.value ?? "";
+        months2.set(name.toLowerCase().replace(/^de |\.$/g, ""), month);
+      }
+    }
+  }
+  monthsByLocale.set(locale, months2);
+  return months2;
+}
+
+// English is written in both orders, so it takes a region to tell.
+function orderIn(locale = "en") {
+  if (locale === "en") return undefined;
+  const parts = new Intl.DateTimeFormat(locale).formatToParts().filter(({ type }) => type !== "literal");
+  return parts.map(({ type }) => type[0]).join("");
+}
+
+function calendarParts(text2, { order: order2, locale }) {
+  const digits = text2.match(/\d+/g) ?? [];
+  const numbers = digits.map(Number);
+  const year = digits.findIndex(({ length }) => length === 4);
+  // The last name counts, since a weekday before it may look like a month.
+  const months2 = (text2.match(/[\p{L}\p{M}]+/gu) ?? []).flatMap((word2) => monthsOf(locale ?? "en").get(word2) ?? []);
+  const month = months2.at(-1);
+  if (months2.length > 1 && numbers.length < 2) return undefined;
+  if (month && numbers.length <= 2) return year < 0 ? undefined : [numbers[year], month, ...numbers.toSpliced(year, 1)];
+  if (month || numbers.length !== 3) return undefined;
+  if (year === 0) return numbers;
+  const [first, second, last] = numbers;
+  const known = order2 ?? (/\d\. ?\d+\./.test(text2) ? "dmy" : orderIn(locale));
+  const century = year > 0 ? 0 : last < firstOfLastCentury ? 2e3 : 1900;
+  if (digits[2].length % 2 || year < 0 && known === "ymd") return undefined;
+  if (first > 12 || first === second || second <= 12 && known === "dmy") return [century + last, second, first];
+  return second > 12 || known === "mdy" ? [century + last, first, second] : undefined;
+}
+var twoDigits = (number) => String(number).padStart(2, "0");
+
+function timeOf([, hour, minute, second = "", half, offsetHours, offsetMinutes, utc]) {
+  const hours = half ? Number(hour) % 12 + (half === "p" ? 12 : 0) : hour;
+  const zone = offsetHours ? `${offsetHours}:${offsetMinutes}` : "";
+  return `T${twoDigits(hours)}:${minute}${second}${utc ? "Z" : zone}`;
+}
+
+// Reads "Nov 27, 2026" as 2026-11-27. A time has a zone only where the source gives one.
+function toDate(value, notation = {}) {
+  if (Array.isArray(value)) return value.map((member) => toDate(member, notation));
+  if (typeof value !== "string" && typeof value !== "number") return value;
+  const text2 = String(value).normalize("NFKC").replace(/\s+/g, " ").trim();
+  if (epoch.test(text2)) {
+    let milliseconds = Number(text2) * 1e3;
+    while (milliseconds > latestSecond * 1e3) milliseconds /= 1e3;
+    return new Date(Math.round(milliseconds)).toISOString().replace(".000", "");
+  }
+  const [, day, time, zone = ""] = iso.exec(text2) ?? [];
+  if (day) return time ? `${day}T${time}${zone.replace("UTC", "Z").replace(/(\d\d)(\d\d)$/, "$1:$2")}` : day;
+  const folded = text2.toLowerCase();
+  const shownTime = clock.exec(folded);
+  const parts = calendarParts(folded.replace(clock, " "), notation);
+  if (!parts) return value;
+  const [year, month, date = 1] = parts;
+  const real = new Date(Date.UTC(year, month - 1, date));
+  if (real.getUTCMonth() !== month - 1 || real.getUTCDate() !== date) return value;
+  return parts.map(twoDigits).join("-") + (shownTime ? timeOf(shownTime) : "");
+}
+var dateAttributes = ["datetime", "content", "title", "data-date", "data-datetime", "data-time", "data-timestamp"];
+
+// The machine's form of a date that an element shows, as in <time datetime>. Where there is none, it is the text itself.
+function machineDate(element, text2) {
+  if (!element || typeof text2 !== "string") return text2;
+  const bare2 = (words) => (words ?? "").replace(/\s/g, "");
+  const forms = new Set();
+  for (const carrier of [element.closest("[datetime]"), element, ...element.querySelectorAll("*")]) {
+    const shown = bare2(carrier?.textContent ?? "");
+    // An element may hold other dates than the one that was read.
+    if (!shown || !shown.includes(bare2(text2)) && !bare2(text2).includes(shown)) continue;
+    const form = dateAttributes.map((name) => carrier?.getAttribute(name) ?? "").find((v) => iso.test(v) || epoch.test(v));
+    if (form) forms.add(form);
+  }
+  return forms.size === 1 ? [...forms][0] : text2;
+}
+
 // ---- page/dom.mjs
 // Helpers for extractors that read markup. They run in a browser, on a parsed copy of the page.
 
@@ -45,6 +156,19 @@ var Fault = class extends Error {
     this.httpStatus = httpStatus;
   }
 };
+
+// A fault that came before any byte of a request had left, so that a write is known not to be made.
+var Unsent = class extends Fault {
+};
+
+function badArguments(message) {
+  return new Fault("bad_arguments", message);
+}
+
+// The result of a request that a run can do without, or nothing if the site fails it.
+function unlessFaulty(attempt) {
+  return attempt.catch((error) => error instanceof Fault ? undefined : Promise.reject(error));
+}
 
 var remedies = {
   login_required: "Log in again with `forge profile login`, or run with --headed.",
@@ -100,16 +224,16 @@ function splitLines(holder) {
     node.remove();
     if (/^(br|hr)$/i.test(node.nodeName)) lines2.push(page.createElement(lineTag));
     else if (!written) lines2.at(-1)?.append(node);
-    for (const [index, piece] of written?.entries() ?? []) {
+    for (const [index, piece2] of written?.entries() ?? []) {
       if (index > 0) lines2.push(page.createElement(lineTag));
-      lines2.at(-1)?.append(...cellsIn(piece, page));
+      lines2.at(-1)?.append(...cellsIn(piece2, page));
     }
   }
   for (const line2 of lines2) if (line2.textContent?.trim()) holder.append(line2, "\n");
 }
 
-function cellsIn(piece, page) {
-  return piece.split(/(\s{2,}|\t)/).map((words) => {
+function cellsIn(piece2, page) {
+  return piece2.split(/(\s{2,}|\t)/).map((words) => {
     if (!words.trim()) return words;
     const cell2 = page.createElement("text-cell");
     cell2.textContent = words;
@@ -207,7 +331,7 @@ function picture(image) {
 // Whether a piece of the page's text starts or ends with a phrase.
 function says(page, phrase) {
   return textPieces(page.body).some(
-    (piece) => piece.startsWith(phrase) || !/^\d/.test(phrase) && piece.endsWith(phrase)
+    (piece2) => piece2.startsWith(phrase) || !/^\d/.test(phrase) && piece2.endsWith(phrase)
   );
 }
 
@@ -229,7 +353,7 @@ function rows(page, selector, { container, emptyText, emptyWins, emptySize } = {
   const holder = container ? page.querySelector(container) : null;
   const left = holder && [...holder.children].filter((child) => text(child) && !child.querySelector("th") && !isNotice(child));
   const notices = textPieces(left?.length === 1 ? left[0] : page.body);
-  const denials = notices.filter((piece) => piece.length < 120 && emptyPhrase.test(piece)).length;
+  const denials = notices.filter((piece2) => piece2.length < 120 && emptyPhrase.test(piece2)).length;
   // A site that says so when it has nothing, and is silent now, may have left the list to a script.
   if (left?.length === 0 && (!emptyText || denials > 0)) return [];
   // With the site's own wording known, a stray "no comments yet" must not pass for it.
@@ -300,6 +424,11 @@ function decodeStrictly(bytes, encoding = "utf-8") {
   }
 }
 
+// The text of a file that a person has saved: UTF-8, or what its byte order mark says. Nothing, if it is neither.
+function decodeFile(bytes) {
+  return decodeStrictly(bytes, markedEncoding(bytes));
+}
+
 function declaredEncoding(bytes) {
   const head = decoderFor("windows-1252")(bytes.subarray(0, longestHead));
   const markup = head.replace(/<!--[^]*?(?:-->|$)|<(script|style|textarea)\b[^]*?(?:<\/\1|$)/gi, "");
@@ -319,6 +448,206 @@ function decodeReply(bytes, contentType = "", proved = "windows-1252") {
   const plain = named ? undefined : decodeStrictly(bytes);
   const encoding = named || (plain === undefined ? labelled2 || (isJSON ? "utf-8" : proved) : "utf-8");
   return { text: plain ?? decoderFor(encoding)(bytes), encoding };
+}
+
+// ---- core/vocabulary.mjs
+// The words by which requests tell what they are for. They are a program's names, never a control's label.
+
+var setOf = (words) => new Set(words.trim().split(/\s+/));
+
+// "Page", as programs of several languages name it.
+var pageWords = setOf(`
+  page paged pg pn p pag pageno pagenum pagenr pagen pageindex pagina paginas seite sida side sivu strona strana
+  stranka stranica str oldal sayfa halaman trang puslapis lapa lk blz selida storinka \u0441\u0442\u0440\u0430\u043D\u0438\u0446\u0430 \u0441\u0442\u0440 \u9875 \u9875\u7801 \u30DA\u30FC\u30B8 \uD398\uC774\uC9C0`);
+
+// Names of a count of rows to pass over.
+var offsetWords = setOf(`
+  offset ofs off start skip from pos position first begin limitstart startrow startindex st o s b n inicio desde debut`);
+
+// Names of a mark that the site gave for the next page.
+var cursorWords = setOf(`
+  cursor after before next continue continuation marker bookmark scroll pagetoken since until last max min at resumption`);
+
+// What may stand beside those in one name, as in "next_page_token".
+var fillerWords = setOf(`
+  number num no nr index idx current cur curr token id key row result record item search starting ending evaluated
+  exclusive list timestamp time date mark to go`);
+
+// Names of a page's size.
+var sizeWords = setOf(`limit size count per perpage pagesize rows take top length hits max pp`);
+
+// Names of a session's id, or of a guard against forgery.
+var sessionWords = setOf(`
+  token csrf xsrf csrftoken csrfmiddlewaretoken sectok nonce wpnonce sid sess session sessid sessionid phpsessid jsessionid`);
+
+// Names whose value differs each time, and says nothing of what is asked. In a row's link, "t" or "hash" may be its id.
+var passingWords = setOf(`
+  ${[...sessionWords].join(" ")} sig sign signature hash t ts timestamp time nocache cache rand random callback
+  jsoncallback rsc viewstate viewstategenerator eventvalidation eventtarget lastfocus`);
+
+// Names that say how a list is shown, or where it lives.
+var viewWords = setOf(`
+  sort sortby order orderby dir direction asc desc lang language locale view show display layout format fields ajax
+  partial fragment server goto ref utm filter type state status category cat tab scope profile title tag tags label
+  labels kind section group period range year month author ns query search keyword keywords term fulltext`);
+
+// Names of a search's text.
+var searchWords = setOf(`
+  q query search searchterm searchtext keyword keywords kw wd term terms filter filters where find criteria suche
+  suchbegriff recherche buscar busqueda busca cerca zoek zoekterm szukaj sok haku`);
+
+// Names whose value chooses what the server does.
+var dispatchWords = setOf(`action act do op operation operationname cmd command task method intent verb func`);
+
+// What a search calls itself.
+var searchingWords = setOf(`
+  search msearch query find get fetch lookup suggest suggestions autocomplete browse filter suche suchen recherche
+  buscar busca cerca zoeken szukaj`);
+
+// What a request that reads calls itself. Some are nouns too, and a POST to "/list" may add to it.
+var readingWords = setOf(`
+  ${[...searchingWords].join(" ")} list listing load more select read show view index results feed scroll page paging
+  paginate fragment partial rows ajax history recent`);
+
+// What a request that changes something calls itself.
+var actingWords = setOf(`
+  delete del rm remove destroy purge clear wipe erase drop truncate trash discard prune reset flush add create insert
+  save update send submit publish import upload approve reject cancel confirm revoke ban toggle vote upvote mark
+  subscribe unsubscribe unfollow logout signout checkout pay buy dismiss unarchive disable enable
+  loeschen l\xF6schen loschen entfernen leeren supprimer effacer vider eliminar borrar vaciar excluir apagar remover
+  elimina cancella verwijder verwijderen radera rensa slet slett poista usun usu\u0144 smazat sil hapus udalit \u0443\u0434\u0430\u043B\u0438\u0442\u044C`);
+
+// Places where a POST keeps something, even if it has a search's text.
+var keepingWords = setOf(`
+  basket cart wishlist watchlist saved alert alerts favorite favorites favourite favourites subscription subscriptions
+  archive watch follow like log track`);
+
+// Splits a name or a path into words, in lower case and without numbers.
+function wordsOf(name) {
+  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
+  return spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
+}
+
+function hasWord(name, ...lists) {
+  return wordsOf(name).some((word2) => lists.some((list) => list.has(word2)));
+}
+
+// How a name counts a list's position, if it does.
+function positionOf(name) {
+  // In "news[currentPage]" and "page[size]", the last part decides.
+  const words = wordsOf(name);
+  const own = /\[\D+\]$/.test(name) ? wordsOf(name.slice(name.lastIndexOf("["))) : words;
+  const isOnly = (...lists) => own.every((word2) => lists.some((list) => list.has(word2)));
+  const has = (list) => words.some((word2) => list.has(word2));
+  // Solr's "cursorMark" marks nothing.
+  const acts = words.some((word2) => actingWords.has(word2) && word2 !== "mark");
+  if (own.length === 0 || acts || own.includes("per")) return undefined;
+  if (isOnly(pageWords, offsetWords, cursorWords, fillerWords)) {
+    if (has(cursorWords) || words.includes("token") && (has(pageWords) || has(offsetWords))) return "cursor";
+    if (has(offsetWords)) return "offset";
+    if (has(pageWords)) return "page";
+  }
+  // A cursor may be named after its column, as "after_title" is, and a page after its list, as "comments_page" is.
+  if (/^(after|before|cursor|last)$/.test(own[0])) return "cursor";
+  return /^\p{L}{0,3}page$/u.test(own.at(-1) ?? "") && !has(sizeWords) ? "page" : undefined;
+}
+
+// A shorter value, as in "sid=12", is a record's id.
+var shortestSecret = 8;
+
+// Takes the values that belong to a session out of the links in a text.
+function withoutSession(text2) {
+  return text2.replace(
+    /[?&;]([\w-]+)=([^&;#\s"]*)/g,
+    (pair, name, value) => value.length >= shortestSecret && hasWord(name, sessionWords) && !positionOf(name) ? "" : pair
+  );
+}
+
+// ---- core/asking.mjs
+// Takes a request apart into what it asks: a method, a path, and named values, however they are encoded.
+
+var readingMethods = ["GET", "HEAD", "OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH"];
+
+function askingOf({ url, method = "GET", body = "", query, form }) {
+  const { host, pathname, search } = new URL(url);
+  // CGI programs separate their values with semicolons too.
+  const searchParams = new URLSearchParams(search.replace(/;(?=\w+=)/g, "&"));
+  const members3 = new Map();
+  const add = (place, name, value) => {
+    const inner = typeof value === "string" ? structureOf(value) : value;
+    if (!(inner instanceof Object)) {
+      // A name that is given twice must not hide its first value.
+      while (members3.has(place)) place += "+";
+      return void members3.set(place, { name, value: String(value ?? "") });
+    }
+    for (const [key, member] of Object.entries(inner)) {
+      if (Array.isArray(inner)) add(place, name, member);
+      else add(place ? `${place}.${key}` : key, key, member);
+    }
+  };
+  const named = [...searchParams, ...Object.entries(query ?? form ?? {}), ...pairsOf(body, method)];
+  for (const [name, value] of named) add(name, name, value);
+  return { method: method.toUpperCase(), host, path: decoded(pathname), members: members3 };
+}
+
+function decoded(text2) {
+  return new URLSearchParams(`path=${text2.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? text2;
+}
+
+function structureOf(text2) {
+  try {
+    return /^\s*[[{]/.test(text2) ? JSON.parse(text2) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function pairsOf(body, method) {
+  // Socket libraries put a packet's type before its JSON, and the event's name first in a list.
+  const data = structureOf(method === "MESSAGE" ? body.replace(/^\d+/, "") : body);
+  if (typeof data?.[0] === "string")
+    return [
+      ["action", data[0]],
+      ["", data.slice(1)]
+    ];
+  if (data) return [["", data]];
+  if (/^--.*\r\ncontent-disposition/i.test(body)) {
+    const parts = body.matchAll(/; name="([^"]*)"[^]*?\r\n\r\n([^]*?)\r\n--/g);
+    return [...parts].map(([, name, value]) => [name, value]);
+  }
+  if (/^[^\s=&]+=/.test(body)) return [...new URLSearchParams(body)];
+  return body ? [["body", body]] : [];
+}
+
+// Whether a member's value chooses what the server does, as in "action=list".
+function dispatches({ name }, method) {
+  const word2 = wordsOf(name).join("");
+  return dispatchWords.has(word2) || method === "MESSAGE" && /^(type|event|msg|name)$/.test(word2);
+}
+
+function selects(value) {
+  return /^\s*select\s[^;]*\sfrom\s[^;]*;?\s*$/i.test(value) && !/\binto\b/i.test(value);
+}
+
+function hasReadingMethod({ method }) {
+  return readingMethods.includes(method);
+}
+
+// Whether the protocol itself says that the request changes something.
+function declaresWrite(asking) {
+  if (!hasReadingMethod(asking) && asking.method !== "POST" && asking.method !== "MESSAGE") return true;
+  return [...asking.members.values()].some(
+    ({ name, value }) => name === "_method" && !/^get$/i.test(value) || name === "operationName" && value.endsWith("Mutation") || /^(query|body)$/.test(name) && /(?:^|[}\s])mutation\b[^{}]*\{/.test(value)
+  );
+}
+
+// Whether a member calls the request an action, as "delete=7" and "do=purge" do.
+function namesAction(member, method) {
+  if (dispatches(member, method)) return hasWord(member.value, actingWords);
+  const [verb, ...rest] = wordsOf(member.name);
+  // A form's button is often named "submit", and "update_time" is a column.
+  const isVerb = actingWords.has(verb) && verb !== "submit" && !/^(time|date|at|by)$/.test(rest[0]);
+  return isVerb && !/^(0|false|no|)$/.test(member.value);
 }
 
 // ---- core/doubt.mjs
@@ -467,7 +796,7 @@ function stringify(value) {
 }
 
 // A list repeats its name, and a missing value is left out.
-function pairsOf(members3) {
+function pairsOf2(members3) {
   return Object.entries(members3).flatMap(
     ([name, values]) => [values].flat().flatMap((value) => value === undefined ? [] : [
       /** @type {[string, string]} */
@@ -492,11 +821,11 @@ function formText(members3, charset) {
   const escape = (text2) => Array.from(text2, (char) => charset && char > "\x7F" ? escapeIn(char, charset) : encodeURIComponent(char)).join(
     ""
   );
-  return pairsOf(members3).map((pair) => pair.map(escape).join("=")).join("&");
+  return pairsOf2(members3).map((pair) => pair.map(escape).join("=")).join("&");
 }
 
 function multipartBody(members3) {
-  const pairs = pairsOf(members3);
+  const pairs = pairsOf2(members3);
   let boundary = "forge-boundary";
   while (pairs.some(([, value]) => value.includes(boundary))) boundary += "-x";
   const parts = pairs.map(([name, value]) => {
@@ -524,7 +853,7 @@ function toWire(request) {
   if (query) url.search = [url.search.slice(1), query].filter(Boolean).join("&");
   const [type, body] = bodyOf(request);
   const headers = type ? { "content-type": type } : {};
-  for (const [name, value] of pairsOf(request.headers ?? {})) {
+  for (const [name, value] of pairsOf2(request.headers ?? {})) {
     if (/[^\t\x20-\x7e\x80-\xff]/.test(value)) {
       throw new Fault("bad_arguments", `The ${name} header cannot carry the characters given.`);
     }
@@ -544,7 +873,7 @@ function bindKit(helpers, credentials, now) {
   };
   return {
     ...helpers,
-    clock: (clock) => helpers.instant(now, clock),
+    clock: (clock2) => helpers.instant(now, clock2),
     cookie: (name, url) => required(credentials.cookie(name, url), `the cookie ${name}`),
     storage: (area, key, url, path) => required(credentials.storage(area, key, url, path), `the stored value ${key}`)
   };
@@ -600,6 +929,7 @@ function fetchPage(site, args, cursor) {
     return {
       items: withDoubts(page, doubts2),
       keys: page.keys,
+      controls: page.controls,
       lacking: lackedByAll(page.items, action.alwaysFilled),
       response,
       next: page.next === null || page.next === "" || page.next === false ? undefined : page.next,
@@ -663,6 +993,7 @@ __export(kit_exports, {
   base64url: () => base64url,
   between: () => between,
   each: () => each,
+  eachOrLone: () => eachOrLone,
   fromLink: () => fromLink,
   inJSON: () => inJSON,
   instant: () => instant,
@@ -686,6 +1017,9 @@ __export(kit_exports, {
 
 // In a record path, every member of a list or an object.
 var each = Symbol("each");
+
+// The same, but an object that has plain values is taken for a list of itself.
+var eachOrLone = Symbol("each");
 
 // Parses JSON, keeping integers that a double cannot hold as strings.
 function json(body) {
@@ -728,6 +1062,8 @@ function records(data, path, emptyKeys = []) {
     } else if (typeof step === "object") {
       found = found.map((record) => ({ ...record, row: requiredMember(record.row, step.having) }));
     } else {
+      // A whole reply that is an object where a list was is more likely an error.
+      if (step === eachOrLone && found[0]?.row !== data) found = found.map((one) => ({ ...one, row: asList(one.row) }));
       found = found.flatMap((record) => members(record, typeof step === "function" ? step : () => true));
     }
     found = found.filter(({ row }) => row !== null);
@@ -736,6 +1072,11 @@ function records(data, path, emptyKeys = []) {
   const fault = found.length === 0 && errorFault(data);
   if (fault) throw fault;
   return found;
+}
+
+function asList(holder) {
+  const isRecord = holder?.constructor === Object && Object.values(holder).some((value) => typeof value !== "object");
+  return isRecord ? [holder] : holder;
 }
 
 function looksEmpty(holder, emptyKeys) {
@@ -813,18 +1154,18 @@ function numeric(value) {
 // Writes an instant as the site does.
 function instant(now, { format, offset = 0, floor = 0 }) {
   const ms = (floor ? now - now % (floor * 1e3) : now) + offset * 1e3;
-  const iso = new Date(ms).toISOString();
+  const iso2 = new Date(ms).toISOString();
   return {
     seconds: String(Math.floor(ms / 1e3)),
     fractional: (ms / 1e3).toFixed(3),
     milliseconds: String(ms),
     microseconds: `${ms}000`,
     nanoseconds: `${ms}000000`,
-    iso,
-    "iso-seconds": `${iso.slice(0, 19)}Z`,
-    datetime: iso.slice(0, 19).replace("T", " "),
-    "iso-local": iso.slice(0, 19),
-    date: iso.slice(0, 10)
+    iso: iso2,
+    "iso-seconds": `${iso2.slice(0, 19)}Z`,
+    datetime: iso2.slice(0, 19).replace("T", " "),
+    "iso-local": iso2.slice(0, 19),
+    date: iso2.slice(0, 10)
   }[format];
 }
 
@@ -921,13 +1262,13 @@ function shiftOf({ anchors = [], skip }, ids) {
 function owner(action, args) {
   return digest([action, Object.entries(args).sort()]);
 }
-var sessionInLink = /[?&;](?:\w*sess(?:ion)?_?id|sid|\w*nonce|csrf\w*)=[\w.-]{10,}/i;
 
 function toToken(action, args, position) {
   // A submitted form may hold a credential, and a link a session's id, so those stay out of the token.
   const isForm = typeof position.cursor === "object" && (position.cursor.method || position.cursor.query);
   const { count: count2, now } = position;
-  const isPrivate = isForm || sessionInLink.test(JSON.stringify(position.cursor ?? ""));
+  const spelt = JSON.stringify(position.cursor ?? "");
+  const isPrivate = isForm || withoutSession(spelt) !== spelt;
   const kept = isPrivate ? { page: 0, skip: 0, count: 0, discard: Math.max(count2, position.discard ?? 0), now } : position;
   return base64url(JSON.stringify([owner(action, args), kept]));
 }
@@ -959,7 +1300,7 @@ var longestWait = 6e4;
 function checkHost(url, hosts) {
   const { protocol, host } = new URL(url);
   if (!/^https?:$/.test(protocol) || !hosts.includes(host)) {
-    throw new Fault("host_changed", `The site led to ${host || protocol}, which is not one of this skill's hosts.`);
+    throw new Unsent("host_changed", `The site led to ${host || protocol}, which is not one of this skill's hosts.`);
   }
 }
 
@@ -991,10 +1332,20 @@ async function openSite(extractor, world, { now = world.now, anonymous = false }
   return {
     extractor,
     kit,
+    isLive: world.isLive,
     alter: alter && ((request, args) => alter(request, { action: action.name, args }) ?? request),
     send: (wire) => sendPatiently(world, asProved(anonymous ? withoutLogin(wire) : wire, action), action.hosts),
-    read: (response, args, cursor) => action.needs?.includes("dom") ? world.readDocument(extractor, response, args, cursor) : extractor.read(response, args, cursor, kit)
+    read: (response, args, cursor) => action.needs?.includes("dom") ? world.readDocument(extractor, response, args, cursor) : readData(action, kit, (own) => extractor.read(response, args, cursor, own))
   };
+}
+
+// Some APIs send a list of one as the bare record. Its members then make no records, where the whole does.
+function readData({ fields, alwaysFilled = fields }, kit, read) {
+  const fits = ({ items }) => items.every((item) => alwaysFilled.every((name) => item[name] !== undefined));
+  const page = read(kit);
+  if (fits(page)) return page;
+  const wrapped = read({ ...kit, each: kit.eachOrLone });
+  return wrapped.items.length > 0 && fits(wrapped) ? wrapped : page;
 }
 
 // Gives a request the language and the charset that the author's browser had.
@@ -1056,7 +1407,7 @@ async function diagnose(site, error) {
   const likeSignedOut = action.login?.signedOut === error.code;
   if (!likeSignedOut && (error.code !== "not_found" || action.single)) return error;
   try {
-    await fetchPage(site, await lookUp(site, exampleArgs(action)), undefined);
+    await firstPage(site, exampleArgs(action));
     return error;
   } catch (control) {
     if (!(control instanceof Fault) || control.code !== error.code) return error;
@@ -1064,10 +1415,28 @@ async function diagnose(site, error) {
   }
 }
 
+// Some sites answer a search that finds nothing with 404. Then the same request finds something for the example's text.
+async function isEmptySearch(site, args, error) {
+  const { single, params } = site.extractor.action;
+  if (single || !(error instanceof Fault) || error.httpStatus !== 404) return false;
+  const members3 = [...askingOf(wireFor(site, args, undefined)).members.values()];
+  const searched = params.find(
+    ({ name }) => members3.some((member) => member.value === args[name] && hasWord(member.name, searchWords))
+  );
+  if (!searched || searched.example === args[searched.name]) return false;
+  try {
+    await fetchPage(site, { ...args, [searched.name]: searched.example }, undefined);
+    return true;
+  } catch (control) {
+    if (control instanceof Fault) return false;
+    throw control;
+  }
+}
+
 // One full page with no way on may be all the records, or a list whose way on is no longer recognised.
 async function checkWayOn(site, { pagedArgs, size = 0 }) {
   if (!pagedArgs) return;
-  const { items, next } = await fetchPage(site, await lookUp(site, pagedArgs), undefined);
+  const { items, next } = await firstPage(site, pagedArgs);
   if (next === undefined && items.length >= size) {
     throw new Fault("site_changed", "The way to the next page is no longer where it was.");
   }
@@ -1077,16 +1446,48 @@ async function checkWayOn(site, { pagedArgs, size = 0 }) {
 // and the site flags them, counts none, or gives them for nonsense too.
 async function checkFallback(site, args, { items, total }, { isFallback }) {
   const { fallback, params } = site.extractor.action;
-  if (items.length === 0 || params.length === 0 || !(fallback || isFallback || total === 0)) return;
+  if (items.length === 0 || params.length === 0) return;
+  if (!(fallback || isFallback || total === 0)) return checkSearched(site, args, items);
   const shown = JSON.stringify(items.map(Object.values)).toLowerCase();
   const searched = (fallback ? [fallback] : params.map(({ name }) => name)).map((name) => String(args[name] ?? ""));
   if (searched.every((text2) => shown.includes(text2.toLowerCase()))) return;
   if (fallback && !isFallback && total !== 0) {
-    const control = await fetchPage(site, await lookUp(site, { ...args, [fallback]: nonsense }), undefined);
-    const popular = new Set(control.items.map(digest));
-    if (items.filter((item) => popular.has(digest(item))).length * 2 <= items.length) return;
+    if (!mostlyIn(await firstPage(site, { ...args, [fallback]: nonsense }), items)) return;
   }
-  throw new Fault("not_found", "Nothing matches, and the site offers other records in their place.");
+  throw offersOthers();
+}
+var offersOthers = () => new Fault("not_found", "Nothing matches, and the site offers other records in their place.");
+
+async function firstPage(site, args) {
+  return fetchPage(site, await lookUp(site, args), undefined);
+}
+
+function mostlyIn(control, items) {
+  const known = new Set(control?.items.map(digest));
+  return items.filter((item) => known.has(digest(item))).length * 2 > items.length;
+}
+
+// A site that honoured a search when the skill was made may have stopped. Then nonsense gives these records too.
+async function checkSearched(site, args, items) {
+  const { action } = site.extractor;
+  const { search } = action;
+  if (!search || !site.isLive || mostMention(items, args[search])) return;
+  const pageFor = (text3) => unlessFaulty(firstPage(site, { ...args, [search]: text3 }));
+  if (!mostlyIn(await pageFor(nonsense), items)) return;
+  const text2 = exampleArgs(action)[search];
+  const example = await pageFor(text2);
+  if (digest(example?.items) === digest(items)) {
+    throw new Fault("site_changed", `The site gives the same records whatever --${search} is.`);
+  }
+  // An order or a view, unlike a search, may rightly fall back to its default.
+  if (example && !mostlyIn(example, items) && mostMention(example.items, text2)) throw offersOthers();
+}
+
+// Whether most records have a word of the text.
+function mostMention(items, text2) {
+  const words = text2.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
+  const shown = items.map((item) => JSON.stringify(Object.values(item)).toLowerCase());
+  return shown.filter((values) => words.some((word2) => values.includes(word2))).length * 2 > items.length;
 }
 
 // ---- core/signs.mjs
@@ -1099,10 +1500,20 @@ var names = {
   more: /^(?:(?:has)?more(?:results|items|pages|data|available)?|hasnext(?:page)?|(?:is)?truncated)$/,
   last: /^(?:is)?last(?:page)?$/,
   next: /^(?:odata)?next(?:page)?(?:url|link|cursor|token)?$/,
+  total: /total|^numfound$|^nbhits$/,
   cutShort: /^(?:timedout|incompleteresults|(?:is)?partial(?:results|response)?|terminatedearly)$/,
-  lowerBound: /^(?:total|count)(?:is)?(?:capped|lowerbound)$/,
-  fallback: /^(?:(?:is|used)?fallback(?:results)?|(?:no|zero)(?:results|matches|hits))$/
+  lowerBound: /^(?:(?:total|count)?(?:is)?(?:capped|lowerbound)|(?:result|max)?limit(?:reached|exceeded))$/,
+  fallback: /^(?:(?:is|used)?fallback(?:results)?|(?:no|zero)(?:results|matches|hits))$/,
+  error: /^(?:is|has)?(?:err|errors?|exception|fault)(?:code|no|msg|messages?|text|description|details?)?$/,
+  success: /^(?:is)?(?:ok|success(?:ful)?|succeeded)$/,
+  code: /^(?:status|result|ret|response)?code$|^(?:status|ret)$/,
+  state: /^(?:status|state|result|outcome|stat)$/,
+  report: /^_?(?:meta(?:data)?|status|head(?:er)?|response(?:header)?|result|error)$/i,
+  message: /^(?:message|msg|reason|detail|warning|note)$/
 };
+var failingState = /error|fail|denied|invalid|limit|quota|unavailable|timeout|busy/i;
+var failingMessage = /error|fail|unavailable|timed? ?out|too many|busy|quota|rate.?limit|try again/i;
+var endingState = /(?<!\p{L})(?:zero|empty|no.?(?:more|content|data|result)|not.?found|end|last|done|complete)/iu;
 var isObject = (value) => value instanceof Object && !Array.isArray(value);
 
 // Whether an object has a list that passes the test, among its own members or those of inner objects.
@@ -1121,17 +1532,24 @@ function envelopeOf(data, rows2, depth = deepestEnvelope) {
   });
 }
 
-function signsOf(response, rows2) {
+function signsOf(response, rows2, before = {}) {
   const hasLink = /rel="?next\b/.test(response?.headers.link ?? "");
   const data = objectIn(response?.body ?? "");
+  const isPending = response?.status === 202 && rows2 === 0;
+  if (isPending) return { fault: new Fault("server_error", "The site has not got its answer ready (HTTP 202).", 202) };
   if (!data) return { hasNext: hasLink };
   const envelope = envelopeOf(data, rows2);
   const says2 = (name, wanted) => envelope.some(([key, value]) => value === wanted && name.test(key));
   const isCutShort = says2(names.cutShort, true) || data._shards?.failed > 0;
+  // Other inner objects may repeat the request, whose filters have names such as "status" too.
+  const reporting = Object.entries(data).filter(([name, value]) => !isObject(value) || names.report.test(name));
+  const report2 = envelopeOf(Object.fromEntries(reporting), rows2);
   return {
-    fault: faultIn(data, rows2) ?? (isCutShort ? new Fault("incomplete", "The site says that its answer is cut short.") : undefined),
+    report: report2,
+    fault: (rows2 > 0 ? faultBesideRows(data) : faultInEmpty(data, report2, before.report ?? [])) ?? (isCutShort ? new Fault("incomplete", "The site says that its answer is cut short.") : undefined),
     hasMore: (says2(names.more, true) || says2(names.last, false)) && !says2(names.more, false),
     hasNext: hasLink || envelope.some(([key, value]) => value && !Array.isArray(value) && names.next.test(key)),
+    isTotalled: says2(names.total, rows2),
     isLowerBound: says2(/^relation$/, "gte") || says2(names.lowerBound, true) || says2(/^(?:numfoundexact)$/, false),
     isFallback: rows2 > 0 && says2(names.fallback, true)
   };
@@ -1145,28 +1563,47 @@ function objectIn(body) {
   }
 }
 
-function faultIn(data, rows2) {
-  if (rows2 > 0) {
-    // Errors are data where they are the records, a count of them, or those of a job whose steps are the records.
-    const isEntity = ["id", "name", "title"].some((name) => name in data);
-    const areRecords = !holdsList({ ...data, errors: undefined }, ({ length }) => length > 0);
-    const { error, errors, success, ok, message } = data;
-    if (isEntity) return undefined;
-    return errorFault({
-      error: typeof error !== "number" && error,
-      errors: !areRecords && errors,
-      success,
-      ok,
-      message
-    });
-  }
-  const code = Number(data.code ?? data.errcode ?? data.errno ?? data.status_code ?? data.statusCode ?? data.status);
+function textUnder(envelope, name) {
+  return envelope.find(([key, value]) => value && typeof value === "string" && name.test(key))?.[1];
+}
+
+// Errors are data where they are the records, a count of them, or those of a job whose steps are the records.
+function faultBesideRows(data) {
+  if (["id", "name", "title"].some((name) => name in data)) return undefined;
+  const areRecords = !holdsList({ ...data, errors: undefined }, ({ length }) => length > 0);
+  const { error, errors, success, ok, message } = data;
+  return errorFault({ error: typeof error !== "number" && error, errors: !areRecords && errors, success, ok, message });
+}
+
+// Whether a member around the records says that the request failed.
+function isFailure([name, value]) {
   // Sites spell success as 0, 1, 200 or 20000.
-  const hasFailed = code < 0 || code > 1 && !String(code).startsWith("2");
-  const said = data.message ?? data.msg ?? data.errmsg;
-  const fault = errorFault(data) ?? (hasFailed ? errorFault({ error: said || `code ${code}` }) : undefined);
+  const isFailingCode = Number(value) < 0 || Number(value) > 1 && !String(value).startsWith("2");
+  if (value instanceof Object) return false;
+  if (names.error.test(name)) {
+    const isPlain = typeof value === "number" || /^-?\d+$/.test(value);
+    return isPlain ? isFailingCode : Boolean(value) && !/^(?:none|null|ok|success\w*|no.?errors?)?$/i.test(value);
+  }
+  if (names.success.test(name)) return value === false;
+  if (names.message.test(name)) return failingMessage.test(value) && !/\bno error/i.test(value);
+  return names.code.test(name) && isFailingCode || names.state.test(name) && typeof value === "string" && failingState.test(value);
+}
+
+// Tells an error from an empty list. A status that differs from that of the page before is one, in any words.
+function faultInEmpty(data, report2, usual) {
+  const [state, usualState] = [report2, usual].map((members3) => textUnder(members3, names.state));
+  const isUnusual = usualState !== undefined && state !== usualState && !endingState.test(state ?? "");
+  const news = report2.filter(([name, value]) => !usual.some((old) => old[0] === name && old[1] === value));
+  const listed = isObject(data.errors) && Object.values(data.errors).flat()[0];
+  // A flag that no page with records had says why this one has none.
+  const flag = news.find(([name, value]) => value === true && usual.length > 0 && !usual.some(([old]) => old === name));
+  const isOddFlag = flag && !/last|end|done|empty|zero|nomore|complete|finish|eof|exhausted|cached/.test(flag[0]);
+  const failure = news.find(isFailure) ?? (isOddFlag ? flag : undefined) ?? (isUnusual ? ["status", state ?? "missing"] : undefined);
+  const said = listed || failure && (textUnder(report2, names.message) ?? failure.join(" "));
+  const fault = errorFault(data) ?? errorFault({ error: said });
   if (!fault || saysNothingMatches(fault.message)) return undefined;
-  return code === 404 ? new Fault("not_found", fault.message, code) : fault;
+  const isMissing = report2.some(([name, value]) => names.code.test(name) && Number(value) === 404);
+  return isMissing ? new Fault("not_found", fault.message, 404) : fault;
 }
 
 // The words in which a page says that it stops at this many records, as in "the first 100 of 5,000".
@@ -1183,14 +1620,11 @@ function statedCap(response, count2) {
     `(?:${limiting} ${numeral2}|${numeral2}\\+) ?(?:results|matches|records|rows|items|hits)`,
     "i"
   );
-  return pieces.map((piece) => piece.replace(/\s+/g, " ")).find((piece) => Number(outOf.exec(piece)?.[1].replace(/\D/g, "")) > count2 || limited.test(piece));
+  return pieces.map((piece2) => piece2.replace(/\s+/g, " ")).find((piece2) => Number(outOf.exec(piece2)?.[1].replace(/\D/g, "")) > count2 || limited.test(piece2));
 }
 
 // ---- core/ending.mjs
 // Decides whether a list that has ended was given whole.
-
-// With no other sign, only a round count shows that a site cut the list.
-var isRound = (count2) => count2 % 10 === 0 || count2 % 25 === 0;
 
 // A notice such as "1 of 3" is about something else.
 var leastCap = 10;
@@ -1238,29 +1672,15 @@ function checkComplete(pager, account, ending, doubtful) {
   if (signs.hasMore && ending !== "error") throw incomplete(`The site says that more records follow these ${count2}.`);
   if (doubtful > 0)
     throw incomplete(`${doubtful} rows came on two pages and were kept once, so others may be missing.`);
-  checkLonePage(pager, account);
   if (count2 < leastCap || !endsFull(pager, account)) return;
   const notice = statedCap(account.response, count2);
   if (notice) throw incomplete(`The page says ${excerpt(notice)}.`);
-}
-
-// A list longer than any that was known to be whole, with no known way on.
-function checkLonePage(pager, { count: count2, sizes, signs }) {
-  if (!pager.isGuess && !pager.seen || count2 !== sizes.at(-1)) return;
-  const isLonger = count2 > (pager.seen ?? 0);
-  if (isLonger && signs.hasNext) throw incomplete(`The site names a next page after these ${count2} records.`);
-  if (pager.size ? count2 >= pager.size : isLonger && isRound(count2)) {
-    throw incomplete(`${count2} records look like a full page, and no next page is known.`);
-  }
 }
 
 // ---- core/ledger.mjs
 // Tells a row that comes again from one that only looks the same.
 
 var idName = /^(?:_?id|uuid|guid|key|slug|sha|url|href|\w+(?:_id|Id))$/;
-
-// A link's guard against forgery may differ each time that the same row is served.
-var passingValue = /[?&;]\w*(?:token|nonce|csrf|sess(?:ion)?_?id)\w*=[^&;\s]*/gi;
 
 function markOf(key) {
   if (key instanceof Object) {
@@ -1274,7 +1694,8 @@ function markOf(key) {
 function rowsOf({ items, keys }) {
   return items.map((item, index) => {
     const given = keys?.[index] ?? item;
-    const key = typeof given === "string" && given.includes("\n") ? given.replace(passingValue, "") : given;
+    // A link's guard against forgery may differ each time that the same row is served.
+    const key = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
     return { key: digest(key), print: digest([key, item]), mark: markOf(key) };
   });
 }
@@ -1329,6 +1750,8 @@ var Ledger = class {
   sift(rows2, from) {
     const shown = this.pager.turns && this.isMarkup ? this.#stillShown(rows2) : new Set();
     const [seam, pinned2] = [this.overlap(rows2), this.#pinned(rows2)];
+    // One row may have a twin on the next page. Several different ones, in the same order, are pages that overlap.
+    const overlaps = new Set(rows2.slice(0, seam).map(({ print: print2 }) => print2)).size > 1;
     return [...rows2.keys()].filter((index) => {
       const { print: print2, mark } = rows2[index];
       if (index < from || shown.has(index)) return false;
@@ -1336,7 +1759,7 @@ var Ledger = class {
       if (!this.#prints.has(print2)) return !(hasId && this.pager.repeats && (index < seam || pinned2.has(index)));
       if (this.pager.repeats || hasId && (pinned2.has(index) || index < seam && !this.isMarkup)) return false;
       // Two payments can be alike in every column.
-      if (!hasId && (index < seam || !pinned2.has(index))) return true;
+      if (!hasId && (index < seam ? !overlaps : !pinned2.has(index))) return true;
       this.doubtful++;
       return false;
     });
@@ -1368,6 +1791,61 @@ var Ledger = class {
   }
 };
 
+// ---- core/lone.mjs
+// Decides whether one page with no known way on is the whole list.
+
+// Sites cut their lists at a multiple of this without a word or a pager.
+var silentCut = 50;
+
+// Other sizes that servers give their pages by default.
+var defaultSizes = [10, 20, 25, 30];
+
+// Whether a page of markup may have been filled. Grids hold dozens.
+var mayBeFull = (count2) => count2 >= 10 && (count2 % 5 === 0 || count2 % 12 === 0);
+
+// Throws if there is a sign that the page is only the first.
+async function checkLonePage(site, args, pager, account) {
+  const { isGuess, seen = 0, size, unpaged } = pager;
+  const { count: count2, sizes, signs, controls } = account;
+  if (!isGuess && !seen || count2 !== sizes.at(-1)) return;
+  // On the short list that the author saw, the page's own count could not be told from the total.
+  if (reachedTotal(account) && (site.extractor.action.source === "dom" || signs.isTotalled)) return;
+  if (count2 > seen && (signs.hasNext || signs.hasMore)) {
+    throw new Fault("incomplete", `The site names a next page after these ${count2} records.`);
+  }
+  const looksFull = new Fault("incomplete", `${count2} records look like a full page, and no next page is known.`);
+  if (size && count2 >= size) throw looksFull;
+  if (size || count2 <= seen || !mayBeFull(count2)) return;
+  if (count2 % silentCut === 0) throw looksFull;
+  const usual = controls && await controlsOfWholeList(site, args, seen);
+  if (!usual && !unpaged && defaultSizes.includes(count2)) throw looksFull;
+  const added = usual && firstAdded(controls, usual);
+  if (added) {
+    const message = `${count2} records look like a full page, and it has ${excerpt(added)}, which a shorter list lacks.`;
+    throw new Fault("incomplete", message);
+  }
+}
+
+// Reads the example's page, whose list was found to be whole. A pager that no rule knows is still new beside it.
+async function controlsOfWholeList(site, args, seen) {
+  const example = exampleArgs(site.extractor.action);
+  if (Object.entries(example).every(([name, value]) => args[name] === value)) return undefined;
+  try {
+    const { items, controls } = await fetchPage(site, await lookUp(site, example), undefined);
+    return items.length > 0 && items.length <= seen ? controls : undefined;
+  } catch (error) {
+    // The example may be gone, which says nothing of this list.
+    if (error instanceof Fault) return undefined;
+    throw error;
+  }
+}
+
+// Equal controls count one by one, since all that show only an icon have one name.
+function firstAdded(controls, usual) {
+  const countOf = (all, name) => all.filter((one) => one === name).length;
+  return controls.find((name) => countOf(controls, name) > countOf(usual, name));
+}
+
 // ---- core/pagers.mjs
 // What the walk needs to know of each kind of paging. How a kind asks for its next page is in the extractor.
 
@@ -1386,6 +1864,91 @@ var pagers = {
 function pagerOf({ paging = { kind: "none" } }) {
   return { ...paging, ...pagers[paging.kind] };
 }
+
+// ---- core/pages.mjs
+// Fetches the pages of one walk, and asks again where that can mend a refusal or show that the list has moved.
+
+var refusals = ["login_required", "blocked"];
+
+// What a site makes of a cursor that it cannot read.
+var rejections = ["not_found", "server_error"];
+
+// A cursor that comes ready for an address, as it was before it was encoded.
+function decoded2(cursor) {
+  if (typeof cursor !== "string" || !/^[\w.~+/=-]*%[\da-f]{2}[\w.~+/=%-]*$/i.test(cursor)) return undefined;
+  try {
+    return decodeURIComponent(cursor);
+  } catch {
+    return undefined;
+  }
+}
+
+// Whether two cursors differ only by a count. Any other may be used up by a second request, as a scroll's id is.
+function isCounting(cursor, next) {
+  const shapeOf = (one) => JSON.stringify(one).replace(/(?<!\d)\d{1,6}(?!\d)/g, "");
+  return cursor === undefined || shapeOf(cursor) === shapeOf(next);
+}
+
+var Pages = class {
+  #recent = [];
+  #first;
+
+  // The rows differ at each request, so reading a page again shows nothing.
+  #isRestless = false;
+  constructor(site, values) {
+    this.site = site;
+    this.values = values;
+  }
+  async fetch(cursor) {
+    const page = await this.#inEitherSpelling(cursor);
+    this.#first ??= signatureOf(page);
+    this.#recent = [...this.#recent.slice(-1), { cursor, page }];
+    return page;
+  }
+
+  // Some pages encode a cursor and others send it as it is, which the example's cursors may not have shown.
+  async #inEitherSpelling(cursor) {
+    const plain = decoded2(cursor);
+    if (plain === undefined) return this.#withFreshToken(cursor);
+    const page = await this.#withFreshToken(cursor).catch(
+      (error) => rejections.includes(error.code) ? undefined : Promise.reject(error)
+    );
+    return page && signatureOf(page) !== this.#first ? page : this.#withFreshToken(plain);
+  }
+
+  // A token from a lookup may expire during a run. The page would look up another.
+  async #withFreshToken(cursor) {
+    const { site, values } = this;
+    try {
+      return await fetchPage(site, values, cursor);
+    } catch (error) {
+      const mayHaveExpired = this.#first && site.extractor.lookups && refusals.includes(error.code);
+      const fresh = mayHaveExpired && await unlessFaulty(lookUp(site, values));
+      if (!fresh) throw error;
+      return fetchPage(site, Object.assign(values, fresh), cursor);
+    }
+  }
+
+  // Whether rows have slid back onto a page since it was read, as they do when one before them is deleted.
+  // Where the site states no total, only reading the page again can show that.
+  async haveSlidOnto(cursor, ledger) {
+    const page = this.#recent.findLast((one) => digest(one.cursor) === digest(cursor))?.page;
+    if (!page || !this.site.isLive || this.#isRestless || !isCounting(cursor, page.next)) return false;
+    const idsNow = async () => {
+      const again = await unlessFaulty(this.#withFreshToken(cursor));
+      return again ? ledger.idsOf(rowsOf(again)) : [];
+    };
+    const before = ledger.idsOf(rowsOf(page));
+    const after = await idsNow();
+    const last = after.findLast((id) => !before.includes(id));
+    if (last === undefined) return false;
+    if (after.some((id, index) => before.indexOf(id) > index)) return true;
+    // With no row moved up, only the page's last rows can have gone, or all of them.
+    if (last !== after.at(-1)) return false;
+    this.#isRestless = (await idsNow()).at(-1) !== last;
+    return !this.#isRestless;
+  }
+};
 
 // ---- core/paging.mjs
 // Walks an action's pages, and gives each record once, even while the list changes.
@@ -1419,6 +1982,7 @@ var Walker = class {
   constructor(site, args, start, { limit, maxPages }) {
     this.site = site;
     this.args = args;
+    this.source = new Pages(site, args);
     this.place = start;
     this.room = limit;
     this.pagesLeft = maxPages;
@@ -1434,6 +1998,7 @@ var Walker = class {
       const cursor = isAgain ? this.place.cursor : account.next;
       const number = this.place.page + (isAgain ? 0 : 1);
       const page = await this.#fetch(cursor, isFirst);
+      if (!isAgain && (this.#isFindingPlace = await this.#hasSlidUncounted(number))) continue;
       if (!page || page.ended) return page ? "absent" : "error";
       const rows2 = rowsOf(page);
       if (!isAgain) {
@@ -1456,14 +2021,15 @@ var Walker = class {
   // Returns nothing if the site's refusal shows that the list had ended.
   async #fetch(cursor, isFirst) {
     try {
-      const page = await fetchPage(this.site, this.args, cursor);
+      const page = await this.source.fetch(cursor);
       const { length } = page.items;
-      const signs = this.site.extractor.action.single ? {} : signsOf(page.response, length);
+      const signs = this.site.extractor.action.single ? {} : signsOf(page.response, length, this.account.signs);
       const fault = page.fault ?? signs.fault;
       if (fault && length === 0) throw fault;
       if (cursor === undefined) await checkFallback(this.site, this.args, page, signs);
       return { ...page, signs, fault };
     } catch (error) {
+      if (isFirst && cursor === undefined && await isEmptySearch(this.site, this.args, error)) return undefined;
       if (isFirst) throw error;
       return void checkPastTheEnd(error, this.pager, this.account);
     }
@@ -1476,6 +2042,17 @@ var Walker = class {
       throw new Fault("site_changed", `The records of a later page no longer have ${lost.join(", ")}.`);
     }
     this.#lastItem = items.at(-1);
+  }
+
+  // Whether the page before must be read for rows that have slid onto it, where no total would show that.
+  async #hasSlidUncounted(number) {
+    const { account, pager } = this;
+    if (!pager.slides || account.total !== undefined || !endsFull(pager, account)) return false;
+    if (!await this.source.haveSlidOnto(this.place.cursor, this.ledger)) return false;
+    // Rows that are pinned to a page would hide the place on it.
+    account.lostPlace ||= pager.repeats || number <= this.#checked;
+    this.#checked = number;
+    return !account.lostPlace;
   }
 
   // A total that fell, or rows that come again, may mean that the list has moved under its pages.
@@ -1508,7 +2085,7 @@ var Walker = class {
     account.count += passed + taken.length;
     if (rows2.length > 0 || isAgain) account.total = page.total ?? account.total;
     if (rows2.length > 0 && (!isAgain || account.sizes.length === 0)) account.sizes.push(rows2.length);
-    if (rows2.length > 0) account.response = page.response;
+    if (rows2.length > 0) Object.assign(account, { response: page.response, controls: page.controls });
     Object.assign(account, { signs: page.signs, next: page.next });
     // A page of which nothing fits is not entered, since only delivered rows show where the place is.
     if (!isAgain && fresh[0] === 0) return { items: [], isCut: true, wasRead: false };
@@ -1550,6 +2127,7 @@ var Walker = class {
   async check(ending) {
     const { account, pager } = this;
     checkComplete(pager, account, ending, this.ledger.doubtful);
+    await checkLonePage(this.site, this.args, pager, account);
     if (account.total !== undefined || !endsFull(pager, account)) return;
     // A link that was only taken for a pager may be that of another list.
     if (ending === "repeat" && pager.ends && pager.ends !== "repeat" && !account.next?.isGuess) {
@@ -1593,7 +2171,7 @@ var Uncertainty = class {
     const params = Object.entries(args).flatMap(([name, value]) => ["--param", `${name}=${value}`]);
     const teach = (words) => ["forge", "teach", folder, "--action", action, ...params, ...words].map(shellWord).join(" ");
     return [...this.#cases].map(([field, { count: count2, item, values }]) => {
-      const choices = values.map((value) => excerpt(String(value))).join(" or ");
+      const choices = values.map((value) => value === null || value === undefined ? "absent" : excerpt(String(value))).join(" or ");
       if (field === undefined) {
         const message2 = `${count2 === 1 ? "A row looks" : `${count2} rows look`} like the records and went unread, such as ${choices}. If it is a record, give its values with --field in place of --not-a-record.`;
         return { message: message2, command: teach(["--not-a-record", values[0].slice(0, longestLandmark)]), values, record: {} };
@@ -1879,14 +2457,14 @@ function parseLiteral(source, start) {
 }
 
 // Finds the data that follows a landmark in a page.
-function embedded(body, after, { within, unescape = String, index = 0 } = {}) {
+function embedded(body, after, { within, unescape: unescape2 = String, index = 0 } = {}) {
   let start = 0;
   for (let skipped = 0; skipped <= index; skipped++) {
     const found = body.indexOf(after, start);
     if (found < 0) throw new Fault("site_changed", "The page no longer holds its data where it did.");
     start = found + after.length;
   }
-  if (within === "attribute") return json(unescape(body.slice(start, body.indexOf(after.slice(-1), start))));
+  if (within === "attribute") return json(unescape2(body.slice(start, body.indexOf(after.slice(-1), start))));
   // A landmark inside a tag stands for the element's content.
   if (/^(?:id|type|data-[\w-]+)=/.test(after)) start = body.indexOf(">", start) + 1;
   const { value } = parseLiteral(body, start);
@@ -1915,6 +2493,7 @@ __export(locate_exports, {
   lines: () => lines,
   marked: () => marked,
   members: () => members2,
+  piece: () => piece,
   restOfLine: () => restOfLine,
   shownLines: () => shownLines,
   sibling: () => sibling,
@@ -1961,11 +2540,26 @@ function headings(row) {
   if (!memory.has(table)) {
     const head = [...table.children].find((section) => section.localName === "thead");
     const heads = [...head?.children ?? []].filter((line2) => text(line2));
-    const header2 = heads.findLast((line2) => !line2.querySelector(filters)) ?? heads[0] ?? table.querySelector("tr");
-    memory.set(table, { header: header2, names: header2 ? namesIn(header2) : [] });
+    // A title or a pager may stand above the headings, in one cell across the table.
+    const own = [...table.querySelectorAll("tr")].filter((line2) => line2.closest("table") === table);
+    const first = own.find((line2) => !isNotice(line2));
+    const header2 = heads.findLast((line2) => !line2.querySelector(filters)) ?? heads[0] ?? first;
+    memory.set(table, { header: header2, names: header2 ? namesIn(header2) : [], sections: sectionsOf(head ? [] : own) });
   }
-  const { header, names: names2 } = memory.get(table);
+  const { header, names: names2 } = memory.get(table).sections.get(row) ?? memory.get(table);
   return header === row ? [] : names2;
+}
+
+// The headings of the rows that follow a further row of headings, in a table that holds several lists.
+function sectionsOf(lines2) {
+  const sections = new Map();
+  let section;
+  for (const line2 of lines2) {
+    const isHeader = line2.children.length > 1 && [...line2.children].every((child) => child.localName === "th");
+    if (isHeader) section = { header: line2, names: namesIn(line2) };
+    if (section) sections.set(line2, section);
+  }
+  return sections;
 }
 
 function namesIn(header) {
@@ -2048,6 +2642,12 @@ function line(element, number) {
   return element ? shownLines(element).at(number > 0 ? number - 1 : number) ?? null : undefined;
 }
 
+// The one piece of an element's text that has a form, such as a price beside a badge, or else all of its text.
+function piece(element, form) {
+  const fitting = isElement(element) ? textPieces(element).filter((one) => new RegExp(form, "u").test(one)) : [];
+  return fitting.length === 1 ? fitting[0] : text(element);
+}
+
 // The text from a node to the end of its line, or to the next label on it.
 function restOfLine(start) {
   if (!start) return undefined;
@@ -2079,7 +2679,8 @@ function labelled(scope, label) {
   const [word2] = label.split(" ");
   const labelsIn = (element) => {
     const content = element.textContent ?? "";
-    if (!content.includes(word2)) return [];
+    // A search form may offer the same word as a choice.
+    if (!content.includes(word2) || element.localName === "select") return [];
     const isName = content.length < 2e3 && uncounted(text(element) ?? "") === label;
     return [...isName ? [element] : [], ...[...element.children].flatMap(labelsIn)];
   };
@@ -2119,6 +2720,7 @@ function marked(rows2, marksOf) {
 var pager_exports = {};
 __export(pager_exports, {
   callsItselfNext: () => callsItselfNext,
+  controlsBeside: () => controlsBeside,
   findScriptedWayOn: () => findScriptedWayOn,
   findWayOn: () => findWayOn,
   judgeLinks: () => judgeLinks,
@@ -2127,192 +2729,6 @@ __export(pager_exports, {
   nextPage: () => nextPage,
   usable: () => usable
 });
-
-// ---- core/vocabulary.mjs
-// The words by which requests tell what they are for. They are a program's names, never a control's label.
-
-var setOf = (words) => new Set(words.trim().split(/\s+/));
-
-// "Page", as programs of several languages name it.
-var pageWords = setOf(`
-  page paged pg pn p pag pageno pagenum pagenr pagen pageindex pagina paginas seite sida side sivu strona strana
-  stranka stranica str oldal sayfa halaman trang puslapis lapa lk blz selida storinka \u0441\u0442\u0440\u0430\u043D\u0438\u0446\u0430 \u0441\u0442\u0440 \u9875 \u9875\u7801 \u30DA\u30FC\u30B8 \uD398\uC774\uC9C0`);
-
-// Names of a count of rows to pass over.
-var offsetWords = setOf(`
-  offset ofs off start skip from pos position first begin limitstart startrow startindex st o s b n inicio desde debut`);
-
-// Names of a mark that the site gave for the next page.
-var cursorWords = setOf(`
-  cursor after before next continue continuation marker bookmark scroll pagetoken since until last max min at resumption`);
-
-// What may stand beside those in one name, as in "next_page_token".
-var fillerWords = setOf(`
-  number num no nr index idx current cur curr token id key row result record item search starting ending evaluated
-  exclusive list timestamp time date mark to go`);
-
-// Names of a page's size.
-var sizeWords = setOf(`limit size count per perpage pagesize rows take top length hits max pp`);
-
-// Names whose value differs each time, and says nothing of what is asked.
-var passingWords = setOf(`
-  token csrf xsrf csrfmiddlewaretoken sectok nonce wpnonce sig sign signature hash t ts timestamp time nocache cache
-  rand random callback jsoncallback rsc viewstate viewstategenerator eventvalidation eventtarget lastfocus
-  sid session sessid sessionid phpsessid jsessionid`);
-
-// Names that say how a list is shown, or where it lives.
-var viewWords = setOf(`
-  sort sortby order orderby dir direction asc desc lang language locale view show display layout format fields ajax
-  partial fragment server goto ref utm filter type state status category cat tab scope profile title tag tags label
-  labels kind section group period range year month author ns query search keyword keywords term fulltext`);
-
-// Names of a search's text.
-var searchWords = setOf(`
-  q query search searchterm searchtext keyword keywords kw wd term terms filter filters where find criteria suche
-  suchbegriff recherche buscar busqueda busca cerca zoek zoekterm szukaj sok haku`);
-
-// Names whose value chooses what the server does.
-var dispatchWords = setOf(`action act do op operation operationname cmd command task method intent verb func`);
-
-// What a search calls itself.
-var searchingWords = setOf(`
-  search msearch query find get fetch lookup suggest suggestions autocomplete browse filter suche suchen recherche
-  buscar busca cerca zoeken szukaj`);
-
-// What a request that reads calls itself. Some are nouns too, and a POST to "/list" may add to it.
-var readingWords = setOf(`
-  ${[...searchingWords].join(" ")} list listing load more select read show view index results feed scroll page paging
-  paginate fragment partial rows ajax history recent`);
-
-// What a request that changes something calls itself.
-var actingWords = setOf(`
-  delete del rm remove destroy purge clear wipe erase drop truncate trash discard prune reset flush add create insert
-  save update send submit publish import upload approve reject cancel confirm revoke ban toggle vote upvote mark
-  subscribe unsubscribe unfollow logout signout checkout pay buy dismiss unarchive disable enable
-  loeschen l\xF6schen loschen entfernen leeren supprimer effacer vider eliminar borrar vaciar excluir apagar remover
-  elimina cancella verwijder verwijderen radera rensa slet slett poista usun usu\u0144 smazat sil hapus udalit \u0443\u0434\u0430\u043B\u0438\u0442\u044C`);
-
-// Places where a POST keeps something, even if it has a search's text.
-var keepingWords = setOf(`
-  basket cart wishlist watchlist saved alert alerts favorite favorites favourite favourites subscription subscriptions
-  archive watch follow like log track`);
-
-// Splits a name or a path into words, in lower case and without numbers.
-function wordsOf(name) {
-  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
-  return spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
-}
-
-function hasWord(name, ...lists) {
-  return wordsOf(name).some((word2) => lists.some((list) => list.has(word2)));
-}
-
-// How a name counts a list's position, if it does.
-function positionOf(name) {
-  // In "news[currentPage]" and "page[size]", the last part decides.
-  const words = wordsOf(name);
-  const own = /\[\D+\]$/.test(name) ? wordsOf(name.slice(name.lastIndexOf("["))) : words;
-  const isOnly = (...lists) => own.every((word2) => lists.some((list) => list.has(word2)));
-  const has = (list) => words.some((word2) => list.has(word2));
-  // Solr's "cursorMark" marks nothing.
-  const acts = words.some((word2) => actingWords.has(word2) && word2 !== "mark");
-  if (own.length === 0 || acts || own.includes("per")) return undefined;
-  if (isOnly(pageWords, offsetWords, cursorWords, fillerWords)) {
-    if (has(cursorWords) || words.includes("token") && (has(pageWords) || has(offsetWords))) return "cursor";
-    if (has(offsetWords)) return "offset";
-    if (has(pageWords)) return "page";
-  }
-  // A cursor may be named after its column, as "after_title" is, and a page after its list, as "comments_page" is.
-  if (/^(after|before|cursor|last)$/.test(own[0])) return "cursor";
-  return /^\p{L}{0,3}page$/u.test(own.at(-1) ?? "") && !has(sizeWords) ? "page" : undefined;
-}
-
-// ---- core/asking.mjs
-// Takes a request apart into what it asks: a method, a path, and named values, however they are encoded.
-
-var readingMethods = ["GET", "HEAD", "OPTIONS", "QUERY", "PROPFIND", "REPORT", "SEARCH"];
-
-function askingOf({ url, method = "GET", body = "", query, form }) {
-  const { host, pathname, search } = new URL(url);
-  // CGI programs separate their values with semicolons too.
-  const searchParams = new URLSearchParams(search.replace(/;(?=\w+=)/g, "&"));
-  const members3 = new Map();
-  const add = (place, name, value) => {
-    const inner = typeof value === "string" ? structureOf(value) : value;
-    if (!(inner instanceof Object)) {
-      // A name that is given twice must not hide its first value.
-      while (members3.has(place)) place += "+";
-      return void members3.set(place, { name, value: String(value ?? "") });
-    }
-    for (const [key, member] of Object.entries(inner)) {
-      if (Array.isArray(inner)) add(place, name, member);
-      else add(place ? `${place}.${key}` : key, key, member);
-    }
-  };
-  const named = [...searchParams, ...Object.entries(query ?? form ?? {}), ...pairsOf2(body, method)];
-  for (const [name, value] of named) add(name, name, value);
-  return { method: method.toUpperCase(), host, path: decoded(pathname), members: members3 };
-}
-
-function decoded(text2) {
-  return new URLSearchParams(`path=${text2.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? text2;
-}
-
-function structureOf(text2) {
-  try {
-    return /^\s*[[{]/.test(text2) ? JSON.parse(text2) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function pairsOf2(body, method) {
-  // Socket libraries put a packet's type before its JSON, and the event's name first in a list.
-  const data = structureOf(method === "MESSAGE" ? body.replace(/^\d+/, "") : body);
-  if (typeof data?.[0] === "string")
-    return [
-      ["action", data[0]],
-      ["", data.slice(1)]
-    ];
-  if (data) return [["", data]];
-  if (/^--.*\r\ncontent-disposition/i.test(body)) {
-    const parts = body.matchAll(/; name="([^"]*)"[^]*?\r\n\r\n([^]*?)\r\n--/g);
-    return [...parts].map(([, name, value]) => [name, value]);
-  }
-  if (/^[^\s=&]+=/.test(body)) return [...new URLSearchParams(body)];
-  return body ? [["body", body]] : [];
-}
-
-// Whether a member's value chooses what the server does, as in "action=list".
-function dispatches({ name }, method) {
-  const word2 = wordsOf(name).join("");
-  return dispatchWords.has(word2) || method === "MESSAGE" && /^(type|event|msg|name)$/.test(word2);
-}
-
-function selects(value) {
-  return /^\s*select\s[^;]*\sfrom\s[^;]*;?\s*$/i.test(value) && !/\binto\b/i.test(value);
-}
-
-function hasReadingMethod({ method }) {
-  return readingMethods.includes(method);
-}
-
-// Whether the protocol itself says that the request changes something.
-function declaresWrite(asking) {
-  if (!hasReadingMethod(asking) && asking.method !== "POST" && asking.method !== "MESSAGE") return true;
-  return [...asking.members.values()].some(
-    ({ name, value }) => name === "_method" && !/^get$/i.test(value) || name === "operationName" && value.endsWith("Mutation") || /^(query|body)$/.test(name) && /(?:^|[}\s])mutation\b[^{}]*\{/.test(value)
-  );
-}
-
-// Whether a member calls the request an action, as "delete=7" and "do=purge" do.
-function namesAction(member, method) {
-  if (dispatches(member, method)) return hasWord(member.value, actingWords);
-  const [verb, ...rest] = wordsOf(member.name);
-  // A form's button is often named "submit", and "update_time" is a column.
-  const isVerb = actingWords.has(verb) && verb !== "submit" && !/^(time|date|at|by)$/.test(rest[0]);
-  return isVerb && !/^(0|false|no|)$/.test(member.value);
-}
 
 // ---- core/turning.mjs
 // Tells whether a request asks for a list that is known, with only its position changed.
@@ -2353,14 +2769,17 @@ function compare(list, asked, context) {
   }
   if (isElsewhere && hasWord(newWords(list.path, asked.path).join(" "), actingWords)) return other;
   const move = moves.find(({ by }) => by && by !== "size") ?? moves[0];
-  if (!move) return isElsewhere ? other : byStranger(strangers);
+  if (!move) return isElsewhere ? other : byStrangers(strangers, asked);
   const isExplained = strangers.length === 0 && isPosition(move, list, asked, context) && (!isElsewhere || servesLists(list, asked));
   return { grade: isExplained ? "turn" : "unclear", move, isElsewhere };
 }
 
-// One new value under a name that says nothing may be a page's number, or the id of something to delete.
-function byStranger([member, ...others]) {
-  if (!member || others.length > 0 || dispatches(member, "")) return other;
+// A new value under a name that says nothing may be a page's number, or the id of something to delete.
+// A link may have several. A POST that has several is a form for something else.
+function byStrangers(strangers, asked) {
+  const [member, ...others] = strangers;
+  if (!member || others.length > 0 && !hasReadingMethod(asked)) return other;
+  if (strangers.some((one) => dispatches(one, ""))) return other;
   return { grade: "unclear", move: { name: member.name, by: undefined, from: undefined, to: member.value } };
 }
 
@@ -2399,7 +2818,9 @@ function isState(member, list, asked, { values = [], offered = [] }) {
   if (/^(0|false|)$/.test(value) && (value === "" || !dispatches(member, asked.method))) return true;
   if (dispatches(member, asked.method)) return hasWord(value, readingWords);
   if (actingWords.has(value.toLowerCase()) && !values.includes(value) && !/sort|order/i.test(name)) return false;
-  if (wordsOf(name).length === 0 || hasWord(name, passingWords, sizeWords, viewWords) || selects(value)) return true;
+  // A nameless value, as in "_=1767020400", only defeats a cache, unless it is short enough to be a button's.
+  if (wordsOf(name).length === 0 && (name === "" || /^[\w.-]{6,}$/.test(value))) return true;
+  if (hasWord(name, passingWords, sizeWords, viewWords) || selects(value)) return true;
   const known = [...values, ...list.path.split("/"), ...[...list.members.values()].map((one) => one.value)];
   if (value.length > 2 && known.includes(value)) return true;
   const sharing = offered.filter((link2) => link2.members.get(name)?.value === value).map(spelling);
@@ -2586,6 +3007,8 @@ function reachOf({ element, move, isElsewhere }, rows2, cursor) {
   }
   if (move.by === "offset" && !isElsewhere && rows2 > 2 && Math.abs(step - rows2) <= 1) return "next";
   if (move.by === "cursor" && !cursor && !isElsewhere && /cursor|token|continu/i.test(move.name)) return "next";
+  // Under another path nothing says where the count starts, but an arrow says which way it goes.
+  if (isElsewhere && move.by && !isLabelled && /^[>»›→]+$/.test(caption)) return "beyond";
   const goesBack = move.by !== "cursor" && step <= 0;
   return isLabelled && !goesBack ? "next" : undefined;
 }
@@ -2615,6 +3038,26 @@ function isIdle(element, { idle = [] }) {
 
 function nameOf(element) {
   return captionOf(element).slice(0, longestCaption) || "a link to a next page";
+}
+
+// Names all that stands beside the rows and could be a pager of any kind: a link with a position in it, a control that
+// a script works, and an empty element after the list, such as one that loads more when it comes into view.
+function controlsBeside(page, { url, rows: rows2 }) {
+  const here = new URL(url);
+  const controls = usable(page, "a, button, input[type=submit], input[type=button], [role=button], [onclick]", rows2);
+  const named = controls.filter((element) => {
+    const request = requestOf(element);
+    if (!request || request.form || request.query) return true;
+    const { host, pathname, search } = new URL(request.url);
+    const isOfList = pathname.startsWith(here.pathname) || !/\p{L}/u.test(captionOf(element));
+    return host === here.host && isOfList && /\d/.test(pathname.replace(here.pathname, "") + search);
+  });
+  const last = rows2.at(-1);
+  const empty = usable(page, "div:empty, span:empty, li:empty, td:empty, [hx-get]", rows2).filter(
+    (element) => last && last.compareDocumentPosition(element) & element.DOCUMENT_POSITION_FOLLOWING
+  );
+  const tagOf = (element) => `<${[element.localName, ...element.getAttributeNames()].join(" ")}>`;
+  return [...named, ...empty].map((element) => captionOf(element) || tagOf(element));
 }
 
 // The cursor for the page after this one: a request and that page's number, or the name of a control that is not followed.
@@ -2778,6 +3221,7 @@ function resetStorage(origins) {
 // The modules that are used by name: in a page, and as an extractor's helpers.
 
 var modules = {
+  dates: dates_exports,
   dom: dom_exports,
   inpage: inpage_exports,
   kit: kit_exports,
@@ -2797,13 +3241,16 @@ import {
 import {
   accessSync,
   appendFileSync,
+  closeSync,
   constants,
   createReadStream,
   existsSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readFileSync,
+  readSync,
   readdirSync,
   readlinkSync,
   realpathSync,
@@ -2887,6 +3334,10 @@ import {
   sep
 } from "node:path";
 
+import {
+  unescape
+} from "node:querystring";
+
 // ---- node/hosts.mjs
 // What the environment says about the network: allowed hosts, proxies and private certificate authorities.
 
@@ -2903,7 +3354,7 @@ function allowedHosts() {
 
 function checkAllowed(url) {
   const name = unbracketed(new URL(url).hostname);
-  if (allowedHosts()?.includes(name) === false) throw new Fault("unreachable", `FORGE_ALLOW_HOSTS bars ${name}.`);
+  if (allowedHosts()?.includes(name) === false) throw new Unsent("unreachable", `FORGE_ALLOW_HOSTS bars ${name}.`);
 }
 
 // The proxy for a scheme, whatever NO_PROXY says.
@@ -2914,7 +3365,12 @@ function proxyOf(protocol) {
   const address = named.includes("://") ? named : `http://${named}`;
   if (URL.canParse(address) && /^https?:/i.test(address)) return new URL(address);
   // The value is not shown, since it may hold a password.
-  throw new Fault("local_error", `${protocol.slice(0, -1).toUpperCase()}_PROXY must be an http or https address.`);
+  throw new Unsent("local_error", `${protocol.slice(0, -1).toUpperCase()}_PROXY must be an http or https address.`);
+}
+
+// A proxy's user name and password. People leave a percent sign in those as it is.
+function loginOf({ username, password }) {
+  return username ? { username: unescape(username), password: unescape(password) } : undefined;
 }
 
 // The entries of NO_PROXY.
@@ -2955,7 +3411,7 @@ function privateAuthorities() {
 
 function untrusted(host, cause) {
   const remedy = "If a private authority issued it, name that authority's PEM file in NODE_EXTRA_CA_CERTS.";
-  return new Fault("local_error", `This machine does not trust the certificate of ${host} (${cause}). ${remedy}`);
+  return new Unsent("local_error", `This machine does not trust the certificate of ${host} (${cause}). ${remedy}`);
 }
 
 // ---- node/launch.mjs
@@ -3216,6 +3672,9 @@ var PageVisit = undefined;
 // ---- node/browsing.mjs
 // What a run needs a browser for: visiting pages, and parsing markup.
 
+// A run compares two lists at once when it checks a login.
+var mostIdleVisits = 2;
+
 var Browsing = class _Browsing {
   #installed = new Map();
   #idle = [];
@@ -3281,9 +3740,10 @@ return modules.remote.reader(extractor, helpers);})()`;
       await visit.tab.exportTo(login).catch(() => {
       });
       this.#idle.push({ visit, key, login });
-      if (this.#idle.length > 2)
-        this.#idle.shift()?.visit.tab.close().catch(() => {
+      for (const { visit: oldest } of this.#idle.splice(0, this.#idle.length - mostIdleVisits)) {
+        oldest.tab.close().catch(() => {
         });
+      }
     }
   }
   close() {
@@ -3380,18 +3840,23 @@ async function decompress(bytes, coding) {
   }
 }
 
-// Throws a RangeError for a body past the limit.
-async function readBody(message) {
+// Throws a RangeError once a stream has passed the limit.
+async function readAtMost(stream, limit) {
   const chunks = [];
   let size = 0;
-  for await (const chunk of message) {
+  for await (const chunk of stream) {
     size += chunk.length;
-    if (size > largestBody) throw new RangeError("too large");
+    if (size > limit) throw new RangeError("too large");
     chunks.push(chunk);
   }
-  let bytes = Buffer.concat(chunks);
+  return Buffer.concat(chunks);
+}
+
+// Throws a RangeError for a body past the limit.
+async function readBody(message) {
+  let bytes = await readAtMost(message, largestBody);
   const codings = message.headers["content-encoding"]?.toLowerCase().match(/gzip|deflate|br/g) ?? [];
-  for (const coding of size > 0 ? codings.reverse() : []) bytes = await decompress(bytes, coding);
+  for (const coding of bytes.length > 0 ? codings.reverse() : []) bytes = await decompress(bytes, coding);
   return bytes;
 }
 
@@ -3445,10 +3910,11 @@ async function openDirectly(url, options2) {
   });
 }
 
-function openAtProxy({ origin: origin2, hostname, username, password }, options2) {
-  const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
-  const headers = { ...options2.headers, ...username && { "proxy-authorization": `Basic ${login}` } };
-  return openDirectly(new URL(origin2), { ...options2, headers, servername: serverName(hostname) });
+function openAtProxy(proxy, options2) {
+  const login = loginOf(proxy);
+  const password = login && { "proxy-authorization": `Basic ${base64(`${login.username}:${login.password}`)}` };
+  const headers = { ...options2.headers, ...password };
+  return openDirectly(new URL(proxy.origin), { ...options2, headers, servername: serverName(proxy.hostname) });
 }
 
 // TLS names a host, and never an address.
@@ -3458,7 +3924,7 @@ function serverName(hostname) {
 
 function proxyRefusal(proxy, url, status) {
   const refused = `The proxy ${proxy.host} did not pass the request on to ${url.host} (HTTP ${status}).`;
-  return new Fault(Number(status) >= 500 ? "unreachable" : "local_error", refused);
+  return new Unsent(Number(status) >= 500 ? "unreachable" : "local_error", refused);
 }
 
 // A TLS connection to the site, inside a tunnel that the proxy cannot read.
@@ -3512,13 +3978,15 @@ function networkFault(error, url) {
   if (/^Z_|^ERR__ERROR|^HPE_/.test(cause))
     return new Fault("server_error", `${url.host} sent a damaged reply (${cause}).`);
   if (/SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/.test(cause)) return untrusted(url.host, cause);
-  if (/^(?:EPERM|EACCES|EMFILE)$/.test(cause))
-    return new Fault("local_error", `No connection may be opened (${cause}).`);
-  const proxy = proxyFor(url);
-  if (proxy && /^(?:connect|getaddrinfo)$/.test(error.syscall ?? error.errors?.[0].syscall)) {
-    return new Fault("local_error", `The proxy ${proxy.host} cannot be reached (${cause}).`);
+  if (/CERT/.test(cause)) return new Unsent("unreachable", `The certificate of ${url.host} is not valid (${cause}).`);
+  const failed = `The request to ${url.host} failed (${cause}).`;
+  const wasConnecting = /^(?:connect|getaddrinfo)$/.test(error.syscall ?? error.errors?.[0].syscall);
+  if (!wasConnecting) return new Fault("unreachable", failed);
+  if (/^(?:EPERM|EACCES|EMFILE)$/.test(cause)) {
+    return new Unsent("local_error", `No connection may be opened (${cause}).`);
   }
-  return new Fault("unreachable", `The request to ${url.host} failed (${cause}).`);
+  const proxy = proxyFor(url);
+  return proxy ? new Unsent("local_error", `The proxy ${proxy.host} cannot be reached (${cause}).`) : new Unsent("unreachable", failed);
 }
 
 async function roundTrip({ method, url: address, headers, body, once }, deadline) {
@@ -3584,7 +4052,9 @@ async function sendHTTP(wire, hosts, session, deadline) {
         body: await decodeBody(bytes, headers["content-type"], wire.replyCharset)
       };
     }
-    const target = new URL(fromHeader(named.location), hop.url);
+    const location2 = fromHeader(named.location);
+    if (!URL.canParse(location2, hop.url)) throw new Fault("server_error", "The site redirected to no valid address.");
+    const target = new URL(location2, hop.url);
     if (isLoginURL(target.href) && !isLoginURL(wire.url) && hosts?.includes(target.host) === false) {
       throw new Fault("login_required", `The site led to a login page on ${target.host}.`);
     }
@@ -3618,7 +4088,7 @@ function spareHome() {
   return folder;
 }
 
-// A path for what one run leaves for the next, and what can be made again. No login goes there.
+// A path for what one run leaves for the next, and what can be made again.
 function inState(folder, ...parts) {
   try {
     mkdirSync(inHome(folder), { recursive: true, mode: 448 });
@@ -3771,7 +4241,29 @@ async function readWithParser(extractor, response, args, cursor) {
 // Cookies and storage for one run, in Playwright's storage-state format.
 
 function isCurrent({ expires }) {
-  return !(expires >= 0) || expires * 1e3 > Date.now();
+  return !((expires ?? -1) >= 0) || expires * 1e3 > Date.now();
+}
+
+// Applies changes to a list that others may have changed meanwhile. Where both changed one member, the stored one stays:
+// whoever stored it had the login while it was valid.
+function merge(lists, keyOf, contentOf) {
+  const [before, after, stored] = lists.map((list) => new Map(list?.map((member) => [keyOf(member), member])));
+  const isEqual = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  return [...new Set([...stored.keys(), ...after.keys()])].flatMap((key) => {
+    const isChanged = !isEqual(before.get(key), after.get(key));
+    const isUncontested = isEqual(contentOf(before.get(key)), contentOf(stored.get(key)));
+    return (isChanged && isUncontested ? after : stored).get(key) ?? [];
+  });
+}
+
+function mergeLogins({ before, after, stored }) {
+  const itemsOf = (one) => [one?.localStorage ?? [], one?.sessionStorage ?? []];
+  return {
+    cookies: merge([before.cookies, after.cookies, stored.cookies], cookieKey, (cookie) => cookie?.value).filter(
+      isCurrent
+    ),
+    origins: merge([before.origins, after.origins, stored.origins], ({ origin: origin2 }) => origin2, itemsOf)
+  };
 }
 
 var Session = class {
@@ -3879,7 +4371,7 @@ function liveWorld(session, browser, { delay, timeout = Infinity, afterRequest }
     async send(wire, hosts) {
       checkAllowed(wire.url);
       await pace(wire.url, delay);
-      if (Date.now() >= world.deadline) throw new Fault("timeout", "The run reached its --timeout.");
+      if (Date.now() >= world.deadline) throw new Unsent("timeout", "The run reached its --timeout.");
       const jar = wire.anonymous ? visitor : session;
       try {
         if (wire.visit) return await (await browser.get()).visit(wire, hosts, jar, world.deadline);
@@ -3891,169 +4383,6 @@ function liveWorld(session, browser, { delay, timeout = Infinity, afterRequest }
     readDocument: browser.readDocument
   };
   return world;
-}
-
-// ---- node/choices.mjs
-// Parameters with a fixed set of values. The set is the recorded one, and the one last listed from the site.
-
-function listingPath(hosts, lister) {
-  return inState("choices", `${digest([hosts, lister])}.json`);
-}
-
-function rememberChoices(lister, items) {
-  savePrivately(listingPath(lister.hosts, lister.name), items);
-}
-
-// Takes a choice's value or its label, and returns its value.
-function checkChoice(action, { name, choices, choicesFrom }, given) {
-  if (!choices) return given;
-  try {
-    if (choicesFrom) choices = JSON.parse(readFileSync(listingPath(action.hosts, choicesFrom), "utf8")) ?? choices;
-  } catch {
-    // The current choices have not been listed on this machine.
-  }
-  const known = (
-    /** @type {{value: any, label?: string}[]} */
-    choices
-  );
-  const match = known.find(({ value }) => String(value ?? "") === given) ?? known.find(({ value, label }) => [value, label].some((word2) => String(word2).toLowerCase() === given.toLowerCase()));
-  if (match) return String(match.value ?? "");
-  const some = known.slice(0, 30).map(({ value }) => excerpt(String(value ?? "")));
-  const refresh = choicesFrom ? ` The action ${choicesFrom} lists the current ones.` : "";
-  throw new Fault(
-    "bad_arguments",
-    `--${name} takes one of ${some.join(", ")}${known.length > 30 ? ", ..." : ""}.${refresh}`
-  );
-}
-
-// ---- node/flags.mjs
-// The command line: which action, its arguments, and the options that every skill has.
-
-var options = {
-  limit: ["count", "at most this many records (default 50)"],
-  all: ["switch", "every record, with no limit"],
-  fields: ["text", "only these fields, as a,b"],
-  where: ["texts", "only records that meet this, as 'price>100', with =, !=, <, <=, >, >= or ~ (contains); repeatable"],
-  sort: ["text", "read all the records and order them by a field, or the other way by --sort=-FIELD"],
-  "max-pages": ["count", "at most this many pages (default 20, unless --limit or --all is given)"],
-  resume: ["text", "go on from the `next` token of an earlier run"],
-  timeout: ["seconds", "stop after this many seconds (default 120, unless --all or --output is given)"],
-  delay: ["seconds", "seconds between requests (default 1, or 0 on this machine)"],
-  profile: ["text", "the saved login to use"],
-  "base-url": ["text", "the same app at another address, in a skill that was made with --any-host"],
-  headed: ["switch", "on a login or a challenge, open a window and wait for a person"],
-  input: ["text", "run once for each row of this file: CSV with a header, JSON, or a value a line"],
-  output: ["text", "write records to this .jsonl or .csv file as they come; the same command resumes it"],
-  confirm: ["text", "send the write that this token was issued for"],
-  "print-js": ["switch", "print a JavaScript expression that reads one page in an open browser"],
-  setup: ["switch", "install the HTML parser, once, so that markup which the site serves needs no browser"],
-  help: ["switch", "describe the actions and flags"]
-};
-
-function badArguments(message) {
-  return new Fault("bad_arguments", message);
-}
-
-function convert(name, value) {
-  const [kind] = options[name];
-  if (kind === "count" && !/^[1-9]\d*$/.test(value)) throw badArguments(`--${name} takes a whole number above 0.`);
-  if (kind === "seconds" && !/^\d*\.?\d+$/.test(value)) throw badArguments(`--${name} takes a number of seconds.`);
-  return kind === "text" ? value : Number(value);
-}
-
-function splitWords(words, isSwitch) {
-  const positional = [];
-  const pairs = [];
-  for (let index = 0; index < words.length; index++) {
-    const [, name, attached] = /^--([^=]+)(?:=([^]*))?$/.exec(words[index] === "-h" ? "--help" : words[index]) ?? [];
-    if (!name) {
-      positional.push(words[index]);
-      continue;
-    }
-    if (isSwitch(name) && attached !== undefined) throw badArguments(`--${name} takes no value.`);
-    const value = isSwitch(name) ? "" : attached ?? words[++index];
-    if (value === undefined || attached === undefined && /^--[a-z]/.test(value)) {
-      throw badArguments(`--${name} needs a value. Write --${name}=VALUE if it starts with dashes.`);
-    }
-    pairs.push([name, value]);
-  }
-  return { positional, pairs };
-}
-
-function hasParam({ params }, name) {
-  return params.some((param) => param.name === name);
-}
-
-function checkTogether({ name, write, baseURL }, flags) {
-  const isBulk = flags.input !== undefined || flags.output !== undefined;
-  if (flags.all && flags.limit) throw badArguments("Give --all or --limit, not both.");
-  if (write && (isBulk || flags.resume)) throw badArguments("A write is confirmed and sent one at a time.");
-  if (!write && flags.confirm) throw badArguments(`${name} only reads, so it takes no --confirm.`);
-  if (flags["base-url"] !== undefined && !baseURL) {
-    throw badArguments("This skill is for one site. Only one made with `forge new --any-host` takes --base-url.");
-  }
-  const unprintable = flags["print-js"] && ["fields", "where", "sort", "base-url"].find((other2) => other2 in flags);
-  if (unprintable) throw badArguments(`--print-js reads one page as it is, so it takes no --${unprintable}.`);
-}
-
-// Reads a command. A parameter of the action's own wins over an option of the same name. --help and --setup choose none.
-function parseCommand(actions, words) {
-  const isSwitch = (name) => options[name]?.[0] === "switch" && !actions.some((action) => hasParam(action, name));
-  const { positional, pairs } = splitWords(words, isSwitch);
-  const given = Object.create(null);
-  const flags = Object.create(null);
-  const [alone] = pairs.find(([name]) => (name === "help" || name === "setup") && isSwitch(name)) ?? [];
-  if (alone) return { given, flags: { [alone]: true } };
-  const chosen = chooseAction(actions, positional);
-  for (const [name, value] of pairs) {
-    const kind = Object.hasOwn(options, name) && !hasParam(chosen, name) ? options[name][0] : undefined;
-    if (kind === "texts") (flags[name] ??= []).push(value);
-    else if (name in given || name in flags) throw badArguments(`--${name} is given twice.`);
-    else if (kind) flags[name] = kind === "switch" || convert(name, value);
-    else given[name] = value;
-  }
-  checkTogether(chosen, flags);
-  return { chosen, given, flags };
-}
-
-function chooseAction(actions, [name, ...extra]) {
-  const main2 = actions.filter(({ auxiliary }) => !auxiliary);
-  const action = name === undefined && main2.length === 1 ? main2[0] : actions.find((one) => one.name === name);
-  const names2 = actions.map((one) => one.name).join(", ");
-  if (!action)
-    throw badArguments(
-      `${name ? `There is no action ${excerpt(name)}.` : "Name an action."} The actions are: ${names2}.`
-    );
-  if (extra.length > 0) throw badArguments(`${excerpt(extra[0])} is not a flag. Quote a value that has spaces.`);
-  return action;
-}
-
-function isRequired({ unused }) {
-  return !unused;
-}
-
-function checkArguments(action, given) {
-  const names2 = action.params.map(({ name }) => name);
-  const takes = `${action.name} takes ${names2.map((name) => `--${name}`).join(", ") || "no arguments"}.`;
-  const unknown = Object.keys(given).find((name) => !names2.includes(name));
-  if (unknown !== undefined) throw badArguments(`There is no flag ${excerpt(`--${unknown}`)}. ${takes}`);
-  return Object.fromEntries(
-    action.params.map((param) => {
-      if (param.optional && given[param.name] === undefined) return [param.name, param.default ?? ""];
-      const value = given[param.name] ?? (param.unused ? param.example : undefined);
-      if (value === undefined) throw badArguments(`--${param.name} is missing. ${takes}`);
-      if (typeof value === "object") throw badArguments(`--${param.name} takes text or a number.`);
-      return [param.name, checkChoice(action, param, String(value))];
-    })
-  );
-}
-
-function describe(actions) {
-  return {
-    usage: "node scripts/run.mjs [ACTION] --NAME VALUE ... [--limit N]",
-    actions: actions.map(({ name, does, params, fields }) => ({ name, does, params, fields })),
-    flags: Object.fromEntries(Object.entries(options).map(([name, [, help]]) => [`--${name}`, help]))
-  };
 }
 
 // ---- node/sink.mjs
@@ -4102,14 +4431,31 @@ function lock(path) {
 function checkPlace(path) {
   if (!/\.(csv|jsonl|ndjson)$/i.test(path)) throw badArguments("--output takes a file that ends in .jsonl or .csv.");
   if (!existsSync(dirname(path))) throw badArguments(`The folder ${dirname(path)} does not exist.`);
-  if ((realpathSync(dirname(path)) + sep).startsWith(realpathSync(skillFolder) + sep)) {
+  if ((realpathSync.native(dirname(path)) + sep).startsWith(realpathSync.native(skillFolder) + sep)) {
     throw badArguments(`${path} would be inside the skill's folder, which an update replaces. Name a file outside it.`);
   }
+}
+
+// An edit anywhere in a file, unless it keeps the length, moves the bytes at its end. This many are compared.
+var tailLength = 1024;
+
+// A fingerprint of what a file has just before an offset.
+function tailOf(path, end) {
+  if (end === 0) return "";
+  const tail = Buffer.alloc(Math.min(end, tailLength));
+  const file = openSync(path, "r");
+  try {
+    readSync(file, tail, 0, tail.length, end - tail.length);
+  } finally {
+    closeSync(file);
+  }
+  return digest(tail.toString("latin1"));
 }
 
 var FileSink = class {
   progress = { run: 0, count: 0, failures: [] };
   #bytes = 0;
+  #note;
   constructor(path, columns, job) {
     checkPlace(path);
     this.path = path;
@@ -4129,27 +4475,42 @@ var FileSink = class {
   }
   #resume() {
     const { path, notePath } = this;
-    const note = existsSync(notePath) ? JSON.parse(readFileSync(notePath, "utf8")) : undefined;
-    if (note?.job !== this.job) {
+    const remedy = "Remove it, or name another file.";
+    let note;
+    try {
+      note = JSON.parse(readFileSync(notePath, "utf8"));
+    } catch {
       throw badArguments(
-        `${path} exists${note ? ", from a run with other arguments" : ""}. Remove it, or name another file.`
+        `${path} exists${existsSync(notePath) ? ", and its .progress note is damaged" : ""}. ${remedy}`
       );
     }
-    if (statSync(path).size < note.bytes) throw badArguments(`${path} has been cut short. Remove it to start again.`);
-    // Whatever was written after the last note is fetched again.
+    if (note?.job !== this.job) throw badArguments(`${path} exists, from a run with other arguments. ${remedy}`);
+    // Only a run that was killed leaves more in the file than its note says. That part is fetched again.
+    const hasGrown = note.hasStopped && statSync(path).size > note.bytes;
+    if (hasGrown || tailOf(path, note.bytes) !== note.tail) {
+      throw badArguments(`${path} has been changed since the run stopped, so it cannot be resumed. ${remedy}`);
+    }
     truncateSync(path, this.#bytes = note.bytes);
-    this.progress = note.progress;
+    this.#append("", this.progress = note.progress);
   }
   #append(text2, progress) {
+    const { path, job } = this;
+    // The lock cannot tell runs apart whose sandboxes give them the same process id.
+    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) !== this.#bytes) {
+      this.#note = undefined;
+      throw new Fault("local_error", `Another program is changing ${path}, so this run has stopped.`);
+    }
     const bytes = this.#bytes + Buffer.byteLength(text2);
     try {
-      if (text2) appendFileSync(this.path, text2);
-      savePrivately(this.notePath, { job: this.job, bytes, progress });
+      if (text2) appendFileSync(path, text2);
+      const note = { job, bytes, tail: tailOf(path, bytes), progress };
+      savePrivately(this.notePath, note);
+      this.#note = note;
       // A file without its note would pass for a finished one, so an empty file is made second.
-      if (bytes === 0) appendFileSync(this.path, "");
+      if (bytes === 0) appendFileSync(path, "");
     } catch (error) {
-      if (existsSync(this.path)) truncateSync(this.path, this.#bytes);
-      throw new Fault("local_error", `${this.path} cannot be written (${error.code}). The same command resumes it.`);
+      if (existsSync(path)) truncateSync(path, this.#bytes);
+      throw new Fault("local_error", `${path} cannot be written (${error.code}). The same command resumes it.`);
     }
     this.#bytes = bytes;
   }
@@ -4165,7 +4526,12 @@ var FileSink = class {
     this.#append(lines2.join(""), progress);
   }
   close(finished) {
-    if (finished) rmSync(this.notePath);
+    try {
+      if (finished) rmSync(this.notePath);
+      else if (this.#note) savePrivately(this.notePath, { ...this.#note, hasStopped: true });
+    } catch {
+      // On a full disk the note stays as it was, which is enough to resume from.
+    }
     rmSync(this.lock, { force: true });
   }
 };
@@ -4283,6 +4649,164 @@ async function runBulk(job, runs, options2) {
   );
 }
 
+// ---- node/choices.mjs
+// Parameters with a fixed set of values. The set is the recorded one, and the one last listed from the site.
+
+var mostListed = 30;
+
+function listingPath(hosts, lister) {
+  return inState("choices", `${digest([hosts, lister])}.json`);
+}
+
+function rememberChoices(lister, items) {
+  savePrivately(listingPath(lister.hosts, lister.name), items);
+}
+
+// Takes a choice's value or its label, and returns its value.
+function checkChoice(action, { name, choices, choicesFrom }, given) {
+  if (!choices) return given;
+  try {
+    if (choicesFrom) choices = JSON.parse(readFileSync(listingPath(action.hosts, choicesFrom), "utf8")) ?? choices;
+  } catch {
+    // The current choices have not been listed on this machine.
+  }
+  const known = (
+    /** @type {{value: any, label?: string}[]} */
+    choices
+  );
+  const match = known.find(({ value }) => String(value ?? "") === given) ?? known.find(({ value, label }) => [value, label].some((word2) => String(word2).toLowerCase() === given.toLowerCase()));
+  if (match) return String(match.value ?? "");
+  const some = known.slice(0, mostListed).map(({ value }) => excerpt(String(value ?? "")));
+  const refresh = choicesFrom ? ` The action ${choicesFrom} lists the current ones.` : "";
+  throw badArguments(`--${name} takes one of ${some.join(", ")}${known.length > mostListed ? ", ..." : ""}.${refresh}`);
+}
+
+// ---- node/flags.mjs
+// The command line: which action, its arguments, and the options that every skill has.
+
+var options = {
+  limit: ["count", "at most this many records (default 50)"],
+  all: ["switch", "every record, with no limit"],
+  fields: ["text", "only these fields, as a,b"],
+  where: ["texts", "only records that meet this, as 'price>100', with =, !=, <, <=, >, >= or ~ (contains); repeatable"],
+  sort: ["text", "read all the records and order them by a field, or the other way by --sort=-FIELD"],
+  "max-pages": ["count", "at most this many pages (default 20, unless --limit or --all is given)"],
+  resume: ["text", "go on from the `next` token of an earlier run"],
+  timeout: ["seconds", "stop after this many seconds (default 120, unless --all or --output is given)"],
+  delay: ["seconds", "seconds between requests (default 1, or 0 on this machine)"],
+  profile: ["text", "the saved login to use"],
+  "base-url": ["text", "the same app at another address, in a skill that was made with --any-host"],
+  headed: ["switch", "on a login or a challenge, open a window and wait for a person"],
+  input: ["text", "run once for each row of this file: CSV with a header, JSON, or a value a line"],
+  output: ["text", "write records to this .jsonl or .csv file as they come; the same command resumes it"],
+  confirm: ["text", "send the write that this token was issued for"],
+  "print-js": ["switch", "print a JavaScript expression that reads one page in an open browser"],
+  setup: ["switch", "install the HTML parser, once, so that markup which the site serves needs no browser"],
+  help: ["switch", "describe the actions and flags"]
+};
+
+function convert(name, value) {
+  const [kind] = options[name];
+  if (kind === "count" && !/^[1-9]\d*$/.test(value)) throw badArguments(`--${name} takes a whole number above 0.`);
+  if (kind === "seconds" && !/^\d*\.?\d+$/.test(value)) throw badArguments(`--${name} takes a number of seconds.`);
+  return kind === "text" ? value : Number(value);
+}
+
+function splitWords(words, isSwitch) {
+  const positional = [];
+  const pairs = [];
+  for (let index = 0; index < words.length; index++) {
+    const [, name, attached] = /^--([^=]+)(?:=([^]*))?$/.exec(words[index] === "-h" ? "--help" : words[index]) ?? [];
+    if (!name) {
+      positional.push(words[index]);
+      continue;
+    }
+    if (isSwitch(name) && attached !== undefined) throw badArguments(`--${name} takes no value.`);
+    const value = isSwitch(name) ? "" : attached ?? words[++index];
+    if (value === undefined || attached === undefined && /^--[a-z]/.test(value)) {
+      throw badArguments(`--${name} needs a value. Write --${name}=VALUE if it starts with dashes.`);
+    }
+    pairs.push([name, value]);
+  }
+  return { positional, pairs };
+}
+
+function hasParam({ params }, name) {
+  return params.some((param) => param.name === name);
+}
+
+function checkTogether({ name, write, baseURL }, flags) {
+  const isBulk = flags.input !== undefined || flags.output !== undefined;
+  if (flags.all && flags.limit) throw badArguments("Give --all or --limit, not both.");
+  if (write && (isBulk || flags.resume)) throw badArguments("A write is confirmed and sent one at a time.");
+  if (!write && flags.confirm) throw badArguments(`${name} only reads, so it takes no --confirm.`);
+  if (flags["base-url"] !== undefined && !baseURL) {
+    throw badArguments("This skill is for one site. Only one made with `forge new --any-host` takes --base-url.");
+  }
+  const unprintable = flags["print-js"] && ["fields", "where", "sort", "base-url"].find((other2) => other2 in flags);
+  if (unprintable) throw badArguments(`--print-js reads one page as it is, so it takes no --${unprintable}.`);
+}
+
+// Reads a command. A parameter of the action's own wins over an option of the same name. --help and --setup choose none.
+function parseCommand(actions, words) {
+  const isSwitch = (name) => options[name]?.[0] === "switch" && !actions.some((action) => hasParam(action, name));
+  const { positional, pairs } = splitWords(words, isSwitch);
+  const given = Object.create(null);
+  const flags = Object.create(null);
+  const [alone] = pairs.find(([name]) => (name === "help" || name === "setup") && isSwitch(name)) ?? [];
+  if (alone) return { given, flags: { [alone]: true } };
+  const chosen = chooseAction(actions, positional);
+  for (const [name, value] of pairs) {
+    const kind = Object.hasOwn(options, name) && !hasParam(chosen, name) ? options[name][0] : undefined;
+    if (kind === "texts") (flags[name] ??= []).push(value);
+    else if (name in given || name in flags) throw badArguments(`--${name} is given twice.`);
+    else if (kind) flags[name] = kind === "switch" || convert(name, value);
+    else given[name] = value;
+  }
+  checkTogether(chosen, flags);
+  return { chosen, given, flags };
+}
+
+function chooseAction(actions, [name, ...extra]) {
+  const main2 = actions.filter(({ auxiliary }) => !auxiliary);
+  const action = name === undefined && main2.length === 1 ? main2[0] : actions.find((one) => one.name === name);
+  const names2 = actions.map((one) => one.name).join(", ");
+  if (!action)
+    throw badArguments(
+      `${name ? `There is no action ${excerpt(name)}.` : "Name an action."} The actions are: ${names2}.`
+    );
+  if (extra.length > 0) throw badArguments(`${excerpt(extra[0])} is not a flag. Quote a value that has spaces.`);
+  return action;
+}
+
+function isRequired({ unused, optional }) {
+  return !unused && !optional;
+}
+
+function checkArguments(action, given) {
+  const names2 = action.params.map(({ name }) => name);
+  const takes = `${action.name} takes ${names2.map((name) => `--${name}`).join(", ") || "no arguments"}.`;
+  const unknown = Object.keys(given).find((name) => !names2.includes(name));
+  if (unknown !== undefined) throw badArguments(`There is no flag ${excerpt(`--${unknown}`)}. ${takes}`);
+  return Object.fromEntries(
+    action.params.map((param) => {
+      if (param.optional && (given[param.name] ?? null) === null) return [param.name, param.default ?? ""];
+      const value = given[param.name] ?? (param.unused ? param.example : undefined);
+      if (value === undefined) throw badArguments(`--${param.name} is missing. ${takes}`);
+      if (typeof value === "object") throw badArguments(`--${param.name} takes text or a number.`);
+      return [param.name, checkChoice(action, param, String(value))];
+    })
+  );
+}
+
+function describe(actions) {
+  return {
+    usage: "node scripts/run.mjs [ACTION] --NAME VALUE ... [--limit N]",
+    actions: actions.map(({ name, does, params, fields }) => ({ name, does, params, fields })),
+    flags: Object.fromEntries(Object.entries(options).map(([name, [, help]]) => [`--${name}`, help]))
+  };
+}
+
 // ---- node/table.mjs
 // Reads a table as spreadsheets save it: any usual separator, quotes, and rows above the header.
 
@@ -4378,19 +4902,11 @@ var largestFile = 16 * 1024 * 1024;
 var mostInputs = 1e5;
 
 async function readText(path) {
-  const chunks = [];
-  let size = 0;
-  try {
-    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
-      if ((size += chunk.length) > largestFile) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw badArguments(`it cannot be read (${error.code}).`);
-  }
-  if (size > largestFile) throw badArguments("it is larger than 16 MB. Split it.");
-  const bytes = Buffer.concat(chunks);
-  const text2 = decodeStrictly(bytes, markedEncoding(bytes));
+  const bytes = await readAtMost(path === "-" ? process.stdin : createReadStream(path), largestFile).catch((error) => {
+    const isLarge = error instanceof RangeError;
+    throw badArguments(isLarge ? "it is larger than 16 MB. Split it." : `it cannot be read (${error.code}).`);
+  });
+  const text2 = decodeFile(bytes);
   if (text2 === undefined || text2.includes("\0")) throw badArguments('it is not UTF-8 text. Save it as "CSV UTF-8".');
   return text2.replace(/\r\n?/g, "\n");
 }
@@ -4412,9 +4928,16 @@ function entryOf(member, place, { names: names2, open, lone }) {
   if (member?.constructor !== Object) throw badArguments(`${place}: it is not a JSON object of arguments.`);
   const nameOf2 = (key) => names2.find((name) => plainName(name) === plainName(key)) ?? key;
   const pairs = Object.entries(member).map(([key, value]) => [nameOf2(key), value]);
+  const known = pairs.filter(([key]) => names2.includes(key));
   // Other keys are passed over, as other columns are, unless one may be a misspelt argument.
-  const hasAll = open.length > 0 && open.every((name) => pairs.some(([key]) => key === name));
-  return { place, values: Object.fromEntries(pairs.filter(([key]) => !hasAll || names2.includes(key))) };
+  const absent = open.find((name) => !known.some(([key]) => key === name));
+  const other2 = pairs.find(([key]) => !names2.includes(key));
+  if (other2 && (absent || known.length === 0)) {
+    throw badArguments(
+      `${place}: it has no ${absent ?? "argument"}, and ${excerpt(other2[0])} is none of ${names2.join(", ")}.`
+    );
+  }
+  return { place, values: Object.fromEntries(known) };
 }
 
 function readJSON(text2, wanted) {
@@ -4440,6 +4963,7 @@ function linesOf(text2) {
 
 function readEntries(text2, path, wanted) {
   const { names: names2, open, required, lone } = wanted;
+  if (!text2.trim()) return [];
   const startsAsJSON = /^\s*(?:\{|\[\s*(?:[{"\]]|[-\d.,\s]+\]\s*$))/.test(text2);
   if (startsAsJSON || /\.(?:json|jsonl|ndjson)$/i.test(path)) return readJSON(text2, wanted);
   const isSheet = /\.[ct]sv$/i.test(path);
@@ -4502,7 +5026,7 @@ var runWrite = undefined;
 function toBrowserCookies(login) {
   return login.cookies.filter(isCurrent).map(({ expires, partitionKey, ...cookie }) => ({
     ...cookie,
-    expires: expires >= 0 ? expires : undefined,
+    expires: expires > 0 ? expires : undefined,
     partitionKey: partitionKey && {
       topLevelSite: partitionKey,
       hasCrossSiteAncestor: crossesSites(cookie, partitionKey)
@@ -4532,14 +5056,24 @@ function identityOf({ userAgent }) {
 function passwordFor({ source, origin: origin2 }, { basic }) {
   if (source !== "Proxy") return basic?.origin === origin2 && { username: basic.username, password: basic.password };
   const proxy = ["https:", "http:"].map(proxyOf).find((one) => one?.origin === origin2 && one.username);
-  return proxy && { username: decodeURIComponent(proxy.username), password: decodeURIComponent(proxy.password) };
+  return proxy && loginOf(proxy);
 }
 
 // ---- node/tab.mjs
 // One tab on the site: navigation, steps, and knowing when the page has settled.
 
 var stepTimeout = 1e4;
+var hurriedTimeout = 3e3;
 var settleTimeout = 2e4;
+
+// A request that stays open for longer is a long poll. Before the rows have come, one is given more time.
+var longestRequest = { ready: 5e3, unready: 15e3 };
+
+// A page that still changes after this many milliseconds has a clock or an animation.
+var longestMotion = 5e3;
+
+// A page that does not show the rows yet must be quiet for this long.
+var unreadyQuiet = 1500;
 var keyCodes = { Enter: 13, Tab: 9, Escape: 27, Backspace: 8, PageDown: 34, End: 35, ArrowUp: 38, ArrowDown: 40 };
 
 // An expression for the functions that a tab calls in its page.
@@ -4553,6 +5087,8 @@ var Tab = class _Tab {
   #pending = new Map();
   #shapes = new Set();
   #lastTraffic = 0;
+  #leavers = [];
+  #exchanged = {};
 
   // The status and headers of the main document.
   document = { status: 200, headers: {} };
@@ -4570,7 +5106,7 @@ var Tab = class _Tab {
     tab.#answerChallenges(login);
     const source = `${pageTools()}.restoreStorage(${JSON.stringify(login.origins)})`;
     await Promise.all([
-      chromium.call("Storage.setCookies", { cookies: toBrowserCookies(login), browserContextId }),
+      tab.#takeLogin(login),
       chromium.call("Browser.setDownloadBehavior", { behavior: "deny", browserContextId }),
       ...["Network", "Page", "Inspector"].map((domain) => tab.call(`${domain}.enable`)),
       // A service worker's requests would pass the tab by.
@@ -4580,11 +5116,25 @@ var Tab = class _Tab {
     ]);
     return tab;
   }
+  async #takeLogin(login) {
+    const { chromium, contextId: browserContextId } = this;
+    // One cookie that the browser refuses would fail them all.
+    const set = (cookie) => chromium.call("Storage.setCookies", { cookies: [cookie], browserContextId }).catch(() => {
+    });
+    await Promise.all(toBrowserCookies(login).map(set));
+    this.#exchanged = { cookies: await this.#cookies(), origins: structuredClone(login.origins) };
+  }
+  async #cookies() {
+    const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
+    return fromBrowserCookies(cookies);
+  }
   call(method, params) {
     return this.chromium.call(method, params, this.session);
   }
   on(event, listener) {
-    this.chromium.on(event, (params, session) => session === this.session && listener(params));
+    const own = (params, session) => session === this.session && listener(params);
+    this.chromium.on(event, own);
+    this.#leavers.push(() => this.chromium.off(event, own));
   }
   #answerChallenges(login) {
     const answered = new Set();
@@ -4659,10 +5209,10 @@ var Tab = class _Tab {
     for (const began = Date.now(); Date.now() - began < settleTimeout; await setTimeout2(25)) {
       const ready = await isReady();
       const now = Date.now();
-      // A request that stays open for long is a long poll.
-      const busy = [...this.#pending.values()].some((since) => now - since < (ready ? 5e3 : 15e3));
-      const still = now - began > 5e3 ? Infinity : await this.tool("stillFor") ?? 0;
-      if (!busy && Math.min(now - this.#lastTraffic, still) >= (ready ? quiet : Math.max(quiet, 1500))) return;
+      const patience2 = longestRequest[ready ? "ready" : "unready"];
+      const busy = [...this.#pending.values()].some((since) => now - since < patience2);
+      const still = now - began > longestMotion ? Infinity : await this.tool("stillFor") ?? 0;
+      if (!busy && Math.min(now - this.#lastTraffic, still) >= (ready ? quiet : Math.max(quiet, unreadyQuiet))) return;
     }
     throw new Fault("timeout", "The page did not finish loading.");
   }
@@ -4683,7 +5233,7 @@ var Tab = class _Tab {
     await this.call("Input.dispatchKeyEvent", { ...event, type: "keyDown", text: key === "Enter" ? "\r" : undefined });
     await this.call("Input.dispatchKeyEvent", { ...event, type: "keyUp" });
   }
-  async perform(step) {
+  async perform(step, isHurried) {
     const [verb, target, value] = step;
     if (verb === "goto") return this.goto(target);
     // The text may belong to the example's records, so a page that settles without it is no fault.
@@ -4693,7 +5243,8 @@ var Tab = class _Tab {
     if (verb === "scroll") return this.tool("scrollOn");
     let point;
     for (const began = Date.now(); !(point = await this.tool("prepareStep", step)); await setTimeout2(50)) {
-      if (Date.now() - began > stepTimeout)
+      const isSilent = this.#pending.size === 0 && Date.now() - Math.max(began, this.#lastTraffic) > hurriedTimeout;
+      if (Date.now() - began > stepTimeout || isHurried && isSilent)
         throw new Fault("site_changed", `The page has no ${excerpt(target)} to ${verb}.`);
     }
     if (verb !== "type") return this.click(point);
@@ -4711,15 +5262,19 @@ var Tab = class _Tab {
     return Boolean(point);
   }
 
-  // Copies the browser's cookies and storage back into a login.
+  // Copies the browser's cookies and storage back into a login, which another tab may have renewed meanwhile.
   async exportTo(login) {
-    const { cookies } = await this.chromium.call("Storage.getCookies", { browserContextId: this.contextId });
-    login.cookies = fromBrowserCookies(cookies);
-    const stored = await this.tool("storageState");
-    if (!stored?.localStorage) return;
-    login.origins = [...login.origins.filter(({ origin: origin2 }) => origin2 !== stored.origin), stored];
+    const cookies = await this.#cookies();
+    const before = this.#exchanged;
+    const storage = await this.tool("storageState").catch(() => undefined);
+    const shown = storage?.localStorage ? [storage] : [];
+    const others = before.origins?.filter(({ origin: origin2 }) => origin2 !== shown[0]?.origin) ?? [];
+    const after = { cookies, origins: [...others, ...shown] };
+    this.#exchanged = structuredClone(after);
+    Object.assign(login, mergeLogins({ before, after, stored: login }));
   }
   close() {
+    for (const leave of this.#leavers) leave();
     return this.chromium.call("Target.disposeBrowserContext", { browserContextId: this.contextId });
   }
 };
@@ -4769,27 +5324,44 @@ var withKeys = undefined;
 // ---- node/profile.mjs
 // Saved logins: choosing one for a site, and keeping it as the site renews it.
 
-function loadProfile(name) {
-  if (!/^\w[\w.-]*$/.test(name)) throw new Fault("bad_arguments", `${excerpt(name)} is not a profile's name.`);
-  let state;
-  try {
-    state = JSON.parse(readFileSync(inHome("profiles", `${name}.json`), "utf8"));
-  } catch (error) {
-    if (error.code === "ENOENT") throw new Fault("login_required", `The profile ${name} does not exist.`);
-    throw error.syscall ? error : new Fault("login_required", `The profile ${name} cannot be read.`);
-  }
-  if (state.forge?.version > 1) throw new Fault("login_required", `The profile ${name} is from a newer forge.`);
-  return state;
+function pathOf(name) {
+  return inHome("profiles", `${name}.json`);
 }
 
-// Applies one run's changes to a list that another run may have changed meanwhile.
-function merge({ before, after, stored }, keyOf) {
-  const unchanged = new Set(before.map((member) => JSON.stringify(member)));
-  const remaining = new Set(after.map(keyOf));
-  const merged = new Map(stored.map((member) => [keyOf(member), member]));
-  for (const key of before.map(keyOf)) if (!remaining.has(key)) merged.delete(key);
-  for (const member of after) if (!unchanged.has(JSON.stringify(member))) merged.set(keyOf(member), member);
-  return [...merged.values()];
+// Where a renewed login waits while its profile cannot be written. Saving the profile changes this path.
+function renewalPath(name) {
+  return join(spareHome(), "renewed", name, `${statSync(pathOf(name), { bigint: true }).mtimeMs}.json`);
+}
+
+function waitingRenewal(name) {
+  try {
+    return JSON.parse(readFileSync(renewalPath(name), "utf8"));
+  } catch {
+    return {};
+  }
+}
+
+// Whether this is Playwright's storage state, and not another tool's export of cookies.
+function isState2(state) {
+  const isCookie = (cookie) => ["name", "value", "domain", "path"].every((key) => typeof cookie?.[key] === "string");
+  const isKnown = Boolean(state?.cookies ?? state?.origins ?? state?.forge);
+  return isKnown && Boolean((state.cookies ?? []).every?.(isCookie));
+}
+
+function loadProfile(name) {
+  if (!/^\w[\w.-]*$/.test(name)) throw badArguments(`${excerpt(name)} is not a profile's name.`);
+  const unusable = (fault) => new Fault("login_required", `The profile ${name} ${fault}.`);
+  let state;
+  try {
+    state = JSON.parse(decodeFile(readFileSync(pathOf(name))) ?? "");
+  } catch (error) {
+    if (error.code === "ENOENT") throw unusable("does not exist");
+    throw error.syscall ? error : unusable("is not valid JSON in UTF-8");
+  }
+  if (state?.forge?.version > 1) throw unusable("is from a newer forge");
+  if (!isState2(state))
+    throw unusable('needs "cookies", each with a name, value, domain and path, as Playwright saves them');
+  return { ...state, ...waitingRenewal(name) };
 }
 
 // A session, and the profile that it came from.
@@ -4822,27 +5394,28 @@ var Login = class {
   // Never fails, since the run's records matter more.
   save() {
     if (!this.name) return;
-    const { cookies, origins, userAgent } = this.session;
+    const { cookies, origins } = this.session;
     try {
-      const stored = this.#stored(this.name);
-      savePrivately(inHome("profiles", `${this.name}.json`), {
-        ...stored,
-        cookies: merge({ before: this.#saved.cookies, after: cookies, stored: stored.cookies ?? [] }, cookieKey),
-        origins: merge(
-          { before: this.#saved.origins, after: origins, stored: stored.origins ?? [] },
-          (one) => one.origin
-        ),
-        forge: { version: 1, ...stored.forge, userAgent }
-      });
+      this.#store(this.name);
       this.#saved = structuredClone({ cookies, origins });
       this.unsaved = undefined;
     } catch (error) {
       this.unsaved = `The site renewed the login, and the profile ${this.name} could not be saved (${error.code}).`;
     }
   }
-  #stored(name) {
+  #store(name) {
     const isNew = this.#saved.cookies.length + this.#saved.origins.length === 0 && !profileNames().includes(name);
-    return isNew ? {} : loadProfile(name);
+    const stored = isNew ? {} : loadProfile(name);
+    const renewed = mergeLogins({ before: this.#saved, after: this.session, stored });
+    const waiting = !isNew && waitingRenewal(name).cookies && renewalPath(name);
+    try {
+      const forge = { version: 1, ...stored.forge, userAgent: this.session.userAgent };
+      savePrivately(pathOf(name), { ...stored, ...renewed, forge });
+    } catch (error) {
+      if (isNew) throw error;
+      return savePrivately(renewalPath(name), renewed);
+    }
+    if (waiting) rmSync(waiting, { force: true });
   }
 };
 
@@ -4852,6 +5425,17 @@ function profileNames() {
   } catch {
     return [];
   }
+}
+
+// One damaged profile does not hide the others.
+function readableProfiles() {
+  return profileNames().flatMap((name) => {
+    try {
+      return { name, state: loadProfile(name) };
+    } catch {
+      return [];
+    }
+  });
 }
 
 // The origin at which a login was made, if its profile says.
@@ -4874,24 +5458,19 @@ function isLoginFor(state, { hosts, baseURL }) {
 
 // Picks the only profile that holds a login for an action's site.
 function chooseProfile(action) {
-  const profiles = profileNames().flatMap((name) => {
-    try {
-      return { name, state: loadProfile(name) };
-    } catch {
-      // One damaged profile does not hide the others.
-      return [];
-    }
-  });
+  const profiles = readableProfiles();
   const fitting = profiles.filter(({ state }) => isLoginFor(state, action));
   // A login made on the site itself comes before one whose cookies merely reach it.
   const own = fitting.filter(({ state }) => action.hosts.includes(homeOf(state)?.host ?? ""));
   const candidates = own.length > 0 ? own : fitting;
   if (candidates.length === 1) return candidates[0].name;
   if (candidates.length === 0) {
-    throw new Fault("login_required", `This needs a login, and no profile is for ${action.hosts[0]}.`);
+    const damaged = profileNames().filter((name) => !profiles.some((profile) => profile.name === name));
+    const unread = damaged.length > 0 ? ` These cannot be read: ${damaged.join(", ")}.` : "";
+    throw new Fault("login_required", `This needs a login, and no profile is for ${action.hosts[0]}.${unread}`);
   }
   const listed = candidates.map(({ name, state }) => `${name} (${excerpt(state.forge?.description ?? "")})`);
-  throw new Fault("bad_arguments", `Several profiles fit. Pass --profile with one of: ${listed.sort().join(", ")}.`);
+  throw badArguments(`Several profiles fit. Pass --profile with one of: ${listed.sort().join(", ")}.`);
 }
 
 // ---- node/compare.mjs
@@ -4914,7 +5493,7 @@ function numberOf(value) {
   return /^-?\d{16,}$/.test(digits) ? BigInt(digits) : Number(digits.replaceAll(",", ""));
 }
 
-function timeOf(value) {
+function timeOf2(value) {
   if (!isoDate.test(value)) return undefined;
   // A time with no zone is taken as it stands, wherever this machine is.
   const time = Date.parse(/^[^T ]*$|(?:Z|[+-]\d\d:?\d\d)$/.test(value) ? value : `${value}Z`);
@@ -4932,7 +5511,7 @@ function order(a, b) {
 
 function incomparable(field, value, wanted) {
   const remedy = "Read all the records and judge them yourself, or give the field a type with `forge teach`.";
-  return new Fault("bad_arguments", `${field} holds ${excerpt(textOf(value))}, which is not ${wanted}. ${remedy}`);
+  return badArguments(`${field} holds ${excerpt(textOf(value))}, which is not ${wanted}. ${remedy}`);
 }
 
 // The number that a person typed after an operator.
@@ -4941,15 +5520,15 @@ function typedNumber(operand) {
 }
 
 function compare2(field, value, operand) {
-  const [number, time] = [typedNumber(operand), timeOf(operand)];
-  if (timeOf(value) !== undefined && /^\d{4}(?:-\d\d){0,2}$/.test(operand)) {
+  const [number, time] = [typedNumber(operand), timeOf2(operand)];
+  if (timeOf2(value) !== undefined && /^\d{4}(?:-\d\d){0,2}$/.test(operand)) {
     // A day, a month or a year takes in all its moments.
     return order(value.slice(0, operand.length), operand);
   }
   if (number !== undefined) return order(numberOf(value) ?? fail(incomparable(field, value, "a plain number")), number);
-  if (time !== undefined) return order(timeOf(value) ?? fail(incomparable(field, value, "an ISO 8601 date")), time);
-  if (typeof value === "number" || timeOf(value) !== undefined || spokenMeasure.test(operand)) {
-    throw new Fault("bad_arguments", `Compare ${field} with a number as 1250.5, or a date as 2026-11-27.`);
+  if (time !== undefined) return order(timeOf2(value) ?? fail(incomparable(field, value, "an ISO 8601 date")), time);
+  if (typeof value === "number" || timeOf2(value) !== undefined || spokenMeasure.test(operand)) {
+    throw badArguments(`Compare ${field} with a number as 1250.5, or a date as 2026-11-27.`);
   }
   return order(textOf(value), textOf(operand));
 }
@@ -4961,7 +5540,7 @@ function fail(fault) {
 function equals(field, value, operand) {
   // Text such as "007" is a code, and equals only itself.
   const isNumber2 = numberOf(value) !== undefined && typedNumber(operand) !== undefined && !/^0\d/.test(value);
-  const isDate = timeOf(value) !== undefined && /^\d{4}\b/.test(operand);
+  const isDate = timeOf2(value) !== undefined && /^\d{4}\b/.test(operand);
   const isMeasure = isNumber2 || isDate || typeof value === "number";
   return isMeasure ? compare2(field, value, operand) === 0 : textOf(value) === textOf(operand);
 }
@@ -4982,9 +5561,9 @@ function meets(value, { field, operator, operand }) {
 function sortBy(items, { field, descending }) {
   const isMissing = (item) => (item[field] ?? "") === "";
   const values = items.filter((item) => !isMissing(item)).map((item) => item[field]);
-  const keyOf = [numberOf, timeOf].find((read) => values.every((value) => read(value) !== undefined)) ?? textOf;
+  const keyOf = [numberOf, timeOf2].find((read) => values.every((value) => read(value) !== undefined)) ?? textOf;
   if (keyOf === textOf) {
-    const isRead = (value) => (numberOf(value) ?? timeOf(value)) !== undefined;
+    const isRead = (value) => (numberOf(value) ?? timeOf2(value)) !== undefined;
     const measures = values.filter((value) => isRead(value) || spokenMeasure.test(value));
     const odd = values.find((value) => !isRead(value)) ?? values[0];
     if (measures.length * 2 > values.length) throw incomparable(field, odd, "a plain number or an ISO 8601 date");
@@ -5003,7 +5582,7 @@ function parseSelection(action, flags) {
   const listed = `The fields are: ${action.fields.join(", ")}.`;
   const known = (name) => {
     if (action.fields.includes(name.trim())) return name.trim();
-    throw new Fault("bad_arguments", `There is no field ${excerpt(name)}. ${listed}`);
+    throw badArguments(`There is no field ${excerpt(name)}. ${listed}`);
   };
   const where = (flags.where ?? []).map((text2) => {
     const [, field, operator, operand] = /^([^=!<>~]+)(!=|<=|>=|[=<>~])(?![=<>~])([^]*)$/.exec(text2) ?? [];
@@ -5011,14 +5590,14 @@ function parseSelection(action, flags) {
     if (field && (value || operator.endsWith("=") && !/[<>]/.test(operator))) {
       return { field: known(field), operator, operand: value };
     }
-    throw new Fault("bad_arguments", `${excerpt(text2)} is not a field, one of ${operators}, and a value. ${listed}`);
+    throw badArguments(`${excerpt(text2)} is not a field, one of ${operators}, and a value. ${listed}`);
   });
   const sort = (flags.sort?.split(",") ?? []).map((key) => ({
     field: known(key.replace(/^\s*[-+]/, "")),
     descending: key.trim().startsWith("-")
   }));
   if (action.write && where.length + sort.length > 0) {
-    throw new Fault("bad_arguments", `${action.name} is a write, so it takes no --where or --sort.`);
+    throw badArguments(`${action.name} is a write, so it takes no --where or --sort.`);
   }
   return { where, sort, fields: flags.fields?.split(",").map(known) };
 }
@@ -5044,7 +5623,7 @@ function placeOf({ where, sort }, token) {
   const owner2 = digest([where, sort]).replace(".", "");
   const [, mark, skip = 0, inner] = /^s(\w+)~(\d+)~(.*)$/.exec(token ?? "") ?? [];
   if (token && mark !== owner2) {
-    throw new Fault("bad_arguments", "That --resume token belongs to another --where or --sort. Give the same ones.");
+    throw badArguments("That --resume token belongs to another --where or --sort. Give the same ones.");
   }
   const toToken2 = (skip2, inner2 = "") => `s${owner2}~${skip2}~${inner2}`;
   return { skip: Number(skip), inner: inner || undefined, toToken: toToken2 };
@@ -5115,10 +5694,7 @@ function openLogin(action, flags) {
     name ??= action.login && chooseProfile(action);
     const state = name ? loadProfile(name) : undefined;
     if (state && action.baseURL && !isLoginFor(state, action)) {
-      throw new Fault(
-        "bad_arguments",
-        `The profile ${name} is not a login for ${action.baseURL}, so nothing was sent.`
-      );
+      throw badArguments(`The profile ${name} is not a login for ${action.baseURL}, so nothing was sent.`);
     }
     return new Login(name, state);
   } catch (error) {
@@ -5146,7 +5722,7 @@ var Job = class {
     const seconds = flags.timeout ?? (flags.all || flags.output || flags.headed ? Infinity : defaultSeconds);
     const delay = flags.delay === undefined ? undefined : flags.delay * 1e3;
     const settings = { delay, timeout: seconds * 1e3, afterRequest: () => this.login.keepRenewed() };
-    this.world = { ...liveWorld(this.session, this.browser, settings), custom, folder: skillFolder };
+    this.world = { ...liveWorld(this.session, this.browser, settings), custom, folder: skillFolder, isLive: true };
     const keys = Object.assign({}, ...extractors.map((one) => one.action.keys));
     if (Object.keys(keys).length > 0) this.world.send = withKeys(this.world.send, keys, this.login.name);
     if ((action.needs?.includes("dom") || action.source === "intercept") && this.browser.reads(action))
@@ -5174,7 +5750,9 @@ var Job = class {
     const interrupted = new Promise((_, reject) => this.#abort = () => reject(this.#interruption()));
     if (this.#isInterrupted) this.#abort();
     try {
-      return await Promise.race([interrupted, this.#withPerson(args, attempt)]);
+      const outcome = await Promise.race([interrupted, this.#withPerson(args, attempt)]);
+      // An attempt after the first knows nothing of what that one delivered.
+      return outcome.status === "failed" && delivered > 0 ? { ...outcome, status: "partial", next: resume } : outcome;
     } catch (error) {
       const why = explain(error);
       return { status: delivered > 0 || why.code === "uncertain" ? "partial" : "failed", ...why, next: resume };
@@ -5237,8 +5815,12 @@ ${code.join("\n")}
 })`);
 }
 
+function escaped(char) {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 function toASCII(source) {
-  return source.replace(/[^\t\n\x20-\x7e]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return source.replace(/[^\t\n\x20-\x7e]/g, escaped);
 }
 
 function printable(extractor, args, { limit, resume }, custom) {
@@ -5249,9 +5831,53 @@ function printable(extractor, args, { limit, resume }, custom) {
 }
 
 // ---- node/rebase.mjs
-// Left out, since this skill has no use for it.
+// --base-url: the same app at another address.
 
-var rebase = undefined;
+function isUnder(text2, prefix) {
+  return text2.startsWith(prefix) && /^(?:[/?#]|$)/.test(text2.slice(prefix.length));
+}
+
+function checkBase(given) {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash)) return url;
+  throw badArguments("--base-url takes an http or https address, with no login or query.");
+}
+
+// The extractor with every address of the recorded app moved. It can reach no other host, the recorded one included.
+function rebase(extractor, given) {
+  const { action, pageURL, lookups, request } = extractor;
+  if (!action.baseURL) return extractor;
+  const base = checkBase(given);
+  const from = new URL(action.baseURL);
+  const [oldPath, newPath] = [from, base].map(({ pathname }) => pathname.replace(/\/+$/, ""));
+  const movePath = (path) => isUnder(path, oldPath) && !(newPath && isUnder(path, newPath)) ? newPath + path.slice(oldPath.length) : path;
+  const move = (url) => typeof url === "string" && isUnder(url, from.origin) ? base.origin + movePath(url.slice(from.origin.length)) : url;
+  const moveKit = (kit) => ({
+    ...kit,
+    cookie: (name, url) => kit.cookie(name, move(url)),
+    storage: (...[area, key, url, path]) => kit.storage(area, key, move(url), path)
+  });
+  const moveRequest = ({ url, headers = {}, visit, ...rest }) => ({
+    ...rest,
+    url: move(url),
+    headers: { ...headers, origin: headers.origin && base.origin, referer: move(headers.referer) },
+    visit: visit && {
+      ...visit,
+      steps: visit.steps?.map((step) => step[0] === "goto" ? step.map(move) : step),
+      capture: visit.capture && { ...visit.capture, path: movePath(visit.capture.path) }
+    }
+  });
+  const login = action.login && { ...action.login, url: move(action.login.url) };
+  const moved = {
+    ...extractor,
+    action: { ...action, baseURL: base.origin + newPath, hosts: [base.host], login },
+    pageURL: pageURL && ((args, kit) => move(pageURL(args, kit))),
+    lookups: lookups?.map((one) => ({ ...one, request: (args, kit) => moveRequest(one.request(args, moveKit(kit))) })),
+    request: (args, cursor, kit) => moveRequest(request(args, cursor, moveKit(kit)))
+  };
+  sources.set(moved, () => sources.get(extractor)?.() ?? "");
+  return moved;
+}
 
 // ---- node/cli.mjs
 // The entry point behind run.mjs. Whatever happens, it prints one JSON document.
@@ -5265,9 +5891,10 @@ async function loadSkill(names2) {
   // @ts-expect-error This file is the author's, and most skills have none.
   const custom = await (hasCustom ? import("../custom.mjs") : undefined);
   const { hosts, baseURL } = extractors[0].action;
+  const needs = ["numbers", "entities"];
   const added = (custom?.actions ?? []).map((own) => ({
     ...own,
-    action: Object.assign({ source: "api", params: [], fields: [], hosts, baseURL }, own.action)
+    action: Object.assign({ source: "api", params: [], fields: [], hosts, baseURL, needs }, own.action)
   }));
   return { extractors: [...extractors, ...added], custom };
 }
@@ -5289,8 +5916,7 @@ async function runOnce(job, args) {
   const items = pages.flat();
   const isWhole = outcome.status === "completed" && !flags.where && !flags.fields;
   if (action.auxiliary && isWhole) rememberChoices(action, items);
-  const hasSome = outcome.status === "failed" && items.length > 0;
-  return report(action.name, hasSome ? { ...outcome, status: "partial" } : outcome, items);
+  return report(action.name, outcome, items);
 }
 
 async function execute(names2, words, underway) {
@@ -5325,8 +5951,8 @@ async function execute(names2, words, underway) {
 
 function print(result) {
   // JSON.stringify leaves these control characters bare, and a terminal would obey them.
-  const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const text2 = typeof result === "string" ? result : JSON.stringify(result).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape);
+  const controls = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+  const text2 = typeof result === "string" ? result : JSON.stringify(result).replace(controls, escaped);
   const exitCode = result.code === "bad_arguments" ? 2 : result.error ? 1 : 0;
   process.stdout.write(`${text2}
 `, () => process.exit(exitCode));

@@ -45,6 +45,7 @@
  * @property {string} kind
  * @property {number} [size] Rows on a full page.
  * @property {number} [seen] The most rows seen at once, where paging is unproved.
+ * @property {boolean} [unpaged] The site ignores the usual names of a position.
  * @property {string} [ends] How the site showed the end: "absent", "empty", "repeat" or "error".
  * @property {boolean} [repeats] The site shows some rows on more than one page.
  * @property {Args} [pagedArgs] Arguments that are known to give a second page.
@@ -73,6 +74,7 @@
  * @property {string} [charset] What that browser took for a page that named none.
  * @property {string} [baseURL] Where the app was recorded, if --base-url may name another place.
  * @property {Paging} [paging]
+ * @property {string} [search] A parameter whose text the records were seen to have.
  * @property {string} [fallback] A parameter for which the site gives other records when nothing matches.
  * @property {{url?: string, optional?: boolean, signedOut?: string, marker?: string}} [login]
  * @property {{first: string, then: string, link?: string, renamed?: Record<string, string>}} [chain]
@@ -141,6 +143,7 @@
  * @property {any} [next]
  * @property {any} [total]
  * @property {(string | null)[]} [strays] The texts of rows that look like the records, and were not read.
+ * @property {string[]} [controls] What stands beside the rows and might lead to others, where no pager is known.
  * @property {any} [errors] Errors that the site reported beside the records.
  */
 
@@ -175,6 +178,7 @@
  * @property {Credentials} credentials
  * @property {number} now
  * @property {number} deadline
+ * @property {boolean} [isLive] It can answer requests that no proof has made, such as a run's controls.
  * @property {string} [folder] Where the skill is.
  * @property {(ms: number) => Promise<unknown>} sleep
  * @property {{request?: Function, record?: Function}} [custom]
