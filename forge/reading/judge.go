@@ -188,6 +188,14 @@ func (h *hearing) judgeField(f int) {
 		}
 		return open
 	})
+	isUnsettled := func(fault witness.Objection) bool {
+		cells := h.rows[fault.Record].cells[f]
+		return fault.Fault == witness.Missed && !slices.ContainsFunc(cells, func(v *jsonv.Value) bool { return !v.IsBlank() })
+	}
+	// No reading finds the value, so its form must, or a run would take it for absent.
+	if form := h.list.FormOf(name); form != "" && h.Case.Action.Source == recipe.DOM && slices.ContainsFunc(faults, isUnsettled) {
+		h.Judgement.Action.Fields[f].Spares = append(h.Judgement.Action.Fields[f].Spares, recipe.Locator{Pattern: form})
+	}
 	if len(faults) > 0 && !h.Judgement.Action.Fields[f].IsChecked() {
 		h.Unexplained = append(h.Unexplained, Objection{name, faults[0].Shown, h.records[faults[0].Record]})
 	}

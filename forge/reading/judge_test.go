@@ -116,6 +116,26 @@ func TestTheReadingThatThePageBearsOutIsChosen(t *testing.T) {
 	}
 }
 
+func TestAValueThatNoReadingFindsIsKeptInDoubtByItsForm(t *testing.T) {
+	for second, want := range map[string]string{"Call 2890-4832": `(\d+-\d+)`, "No telephone": ""} {
+		action := &recipe.Action{Source: recipe.DOM, Fields: []recipe.Field{
+			{Name: "name", Locator: placeAt("h3")}, {Name: "phone", Locator: placeAt("a")},
+		}}
+		judged := Judge(Case{
+			Evidence: Evidence{Sheets: []Sheet{{Response: new(lab.Response)}}, Read: places{"h3": "Oar|Mast", "a": "2688-0686|-"}.read},
+			Action:   action, Page: witness.See("<ul><li><h3>Oar</h3><a>2688-0686</a><li><h3>Mast</h3>"+second+"</ul>", ""),
+			Lesson: LessonOf(nil, []lab.Example{{Name: "name", Value: "Oar"}, {Name: "phone", Value: "2688-0686"}}),
+		})
+		got := ""
+		for _, spare := range judged.Action.Fields[1].Spares {
+			got += spare.Pattern
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", second, got, want)
+		}
+	}
+}
+
 func TestDataThatIsNotThePagesListIsRefuted(t *testing.T) {
 	page := cards("Oar|Acme", "Mast|Bell", "Jib|Cork", "Keel|Dell")
 	for want, p := range map[string]places{

@@ -128,7 +128,7 @@ func formOf(text string) *regexp.Regexp {
 		if hasDigit(token) {
 			return `\d+`
 		} else if hasWords(token) {
-			return `\pL+`
+			return `\p{L}+`
 		}
 		return regexp.QuoteMeta(token)
 	}))

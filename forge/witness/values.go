@@ -112,7 +112,9 @@ func (l *List) judge(h *habit, record int, v *jsonv.Value, seen time.Time) (Faul
 	region := l.regions[record]
 	place := h.placeIn(region)
 	if v.IsBlank() {
-		if place == nil {
+		if l.hasLooseForm(h, record) {
+			return Missed, region.span
+		} else if place == nil {
 			return 0, span{}
 		}
 		rest := l.unexplained(place.span, record, "")
@@ -136,6 +138,26 @@ func (l *List) judge(h *habit, record int, v *jsonv.Value, seen time.Time) (Faul
 		return Cut, l.page.around(found[0])
 	}
 	return 0, span{}
+}
+
+// hasLooseForm reports whether a record shows a date or a code like the example's which no field has. It must have as
+// many of them as the example, since the one that it lacks may be the field's.
+func (l *List) hasLooseForm(h *habit, record int) bool {
+	if h.form == nil {
+		return false
+	}
+	formsIn := func(record int) []string { return h.form.FindAllString(l.page.shown(l.regions[record].span), -1) }
+	values := l.records[record].JSON()
+	isLoose := func(text string) bool { return !strings.Contains(values, text) }
+	return len(formsIn(record)) >= len(formsIn(l.example)) && slices.ContainsFunc(formsIn(record), isLoose)
+}
+
+// FormOf is a pattern for the dates or codes that are like a field's example. It is empty for any other value.
+func (l *List) FormOf(field string) string {
+	if h := l.habits[field]; h != nil && h.form != nil {
+		return "(" + h.form.String() + ")"
+	}
+	return ""
 }
 
 // isAnothers reports whether a record shows a value once, and another field has it too, which the example shows apart.

@@ -228,7 +228,9 @@ class Field {
               (cue.length > 2 && word.startsWith(cue)),
           ),
         );
-        const isCalledSo = name.length > 0 && wordsOf(column ?? label ?? "").join() === name.join();
+        // A cut at a word may be at this record's own, whatever its label says.
+        const cutsAtWord = wordsOf(pattern?.replace(/\\./g, " ") ?? "").length > 0;
+        const isCalledSo = name.length > 0 && !cutsAtWord && wordsOf(column ?? label ?? "").join() === name.join();
         const cost = route.cost + sighting.remoteness * 2 - (isCalledSo ? anchor.position : isNamed ? risk.sign : 0);
         return {
           ...tried(route, this.context),

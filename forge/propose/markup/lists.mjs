@@ -5,7 +5,7 @@ import { makeOf } from "./alignment.mjs";
 import { choose, describeField } from "./choice.mjs";
 import { cheapestFirst, risk, sum } from "./costs.mjs";
 import { hasField, optionsAbove, optionsIn } from "./fields.mjs";
-import { markRecords, notesAmong } from "./notes.mjs";
+import { headingAmong, markRecords, notesAmong } from "./notes.mjs";
 import { selectRows } from "./records.mjs";
 import { siblingOf, valueAt } from "./routes.mjs";
 import { areAlike, followersOf, leadOf, peersOf } from "./rows.mjs";
@@ -122,7 +122,14 @@ function findLayout(examples, { namer, row, peers, span }, strangers) {
   const fieldsIn = (/** @type {Element} */ peer) => chosen.filter((option) => hasField(peer, option, records)).length;
   const isOutside = (/** @type {Element} */ peer) =>
     peer.parentElement !== row.parentElement && namer.classesOf(peer).length === 0 && chosen.length === 2;
-  const kept = peers.filter((peer) => fieldsIn(peer) * 2 >= chosen.length + Number(isOutside(peer)));
+  const heading = headingAmong(
+    peers,
+    chosen.map(({ locator }) => locator),
+    context,
+  );
+  const kept = peers.filter(
+    (peer) => peer !== heading && fieldsIn(peer) * 2 >= chosen.length + Number(isOutside(peer)),
+  );
   const others = [...kept, ...strangers];
   const wanted = new Set([row, ...others]);
   if (kept.length * longestSpan < peers.length) return undefined;

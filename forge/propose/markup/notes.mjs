@@ -1,4 +1,5 @@
 // Tells the notes and headings that stand among a list's records, which no selector can leave out.
+import { isBefore } from "./article.mjs";
 import { formsOf } from "./patterns.mjs";
 import { valueAt } from "./routes.mjs";
 
@@ -39,4 +40,20 @@ export function markRecords(fields, wanted, unwanted, records) {
   const isMarked = (/** @type {Element} */ row) => marks.some((field) => valueAt(row, field, records));
   if (unwanted.length === 0 || !wanted.every(isMarked)) return;
   for (const field of marks) field.marksRecord = true;
+}
+
+/**
+ * The first row, if it is not marked as a heading and yet has words wherever every other row has a number.
+ * @param {Element[]} rows In order.
+ * @param {Field[]} fields
+ * @param {import("./routes.mjs").Context} context
+ */
+export function headingAmong([first], fields, { row, peers, records }) {
+  if (!first || first.previousElementSibling || !isBefore(first, row)) return undefined;
+  const hasNumber = (/** @type {Element} */ one, /** @type {Field} */ field) =>
+    /\d/.test(valueAt(one, field, records) ?? "0");
+  const others = [row, ...peers.filter((peer) => peer !== first)];
+  const numeric = fields.filter((field) => others.every((other) => hasNumber(other, field)));
+  // One such value may be a record's "none".
+  return numeric.length > 1 && !numeric.some((field) => hasNumber(first, field)) ? first : undefined;
 }

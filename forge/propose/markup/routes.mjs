@@ -188,9 +188,9 @@ function columnOf(holder, scope) {
   const isHeaded = scope.localName !== "tr" && row?.closest("table")?.querySelector("tr")?.matches(":not(:has(> td))");
   const names = row && (row === scope || isHeaded) ? headings(row) : [];
   const name = names.find((one) => one && cell(scope, one) === holder);
-  // A first row of plain cells with numbers in them is no heading.
-  const numbered = row?.closest("table")?.querySelector("th") ? /\d{2}/ : /\d/;
-  if (!name || numbered.test(name) || names.lastIndexOf(name) !== names.indexOf(name)) return undefined;
+  // A first row of plain cells with numbers or a sentence in them is no heading.
+  const isData = row?.closest("table")?.querySelector("th") ? /\d{2}/ : new RegExp(`\\d|.{${longestLabel}}`);
+  if (!name || isData.test(name) || names.lastIndexOf(name) !== names.indexOf(name)) return undefined;
   return { name, cost: isHeaded ? anchor.meaning + risk.step : anchor.column };
 }
 
@@ -265,8 +265,8 @@ export function routesByWords(holder, value, context) {
   if (!mayBeLabel(before || after, context.values)) return [];
   let pattern = "";
   if (after === "" && /^[^:：]+[:：]$/.test(before)) pattern = `^${escapePattern(before)}\\s*(.*)$`;
-  if (before === "" && /^\d[\d.,]*k?$/.test(value) && /^[\p{L} ]{3,}$/u.test(after)) {
-    pattern = `^(${quantity})\\s*${singular(after)}\\p{L}{0,3}$`;
+  if (before === "" && /^-?\d[\d.,]*k?$/.test(value) && /^[\p{L} ]{3,}$/u.test(after)) {
+    pattern = `^(-?${quantity})\\s*${singular(after)}\\p{L}{0,3}$`;
   }
   const selectors = pattern ? cheapestFirst(context.namer.within(holder, scope)).slice(0, selectorsTried) : [];
   const found = selectors.find(({ css }) => anyLine(scope, css, pattern)?.element === holder);
