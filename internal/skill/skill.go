@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/yuin/goldmark/util"
 )
 
 // FileName is the name of the file that makes a folder a skill.
@@ -111,7 +113,7 @@ func readText(stat func(string) (fs.FileInfo, error), read func(string) ([]byte,
 		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than %d MB", MaxFileSize>>20)}
 	}
 	data, err := read(path)
-	return string(data), err
+	return util.BytesToReadOnlyString(data), err // nothing else holds the bytes, so they need no copy
 }
 
 // ReadTextIn is ReadText in a file system.

@@ -53,13 +53,12 @@ func (m Model) Judge(views []View) (likeliest Verdict) {
 }
 
 func (m Model) judge(view View) Verdict {
-	var sums [len(Classes)]int
+	var a, b, c, d, e int // apart, so that they stay in registers
 	for _, row := range view.Rows {
-		weights := m[int(row)*len(Classes):][:len(Classes)]
-		for class := range sums {
-			sums[class] += int(int8(weights[class]))
-		}
+		w := m[int(row)*len(Classes):][:len(Classes)]
+		a, b, c, d, e = a+int(int8(w[0])), b+int(int8(w[1])), c+int(int8(w[2])), d+int(int8(w[3])), e+int(int8(w[4]))
 	}
+	sums := [len(Classes)]int{a, b, c, d, e}
 	odds := 0.0
 	for _, sum := range sums {
 		odds += math.Exp(float64(sum)*WeightUnit - HeadStart)

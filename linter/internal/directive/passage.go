@@ -163,5 +163,15 @@ func startsLikeProse(line string) bool {
 
 // isCode looks for the punctuation of a program, or for a call.
 func isCode(line string) bool {
-	return strings.ContainsAny(line, `={}$\"`) || strings.Count(line, "(") > strings.Count(line, " (")
+	for i := range len(line) {
+		switch line[i] {
+		case '=', '{', '}', '$', '\\', '"':
+			return true
+		case '(':
+			if i == 0 || line[i-1] != ' ' {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -3,7 +3,6 @@ package prose
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -11,23 +10,8 @@ import (
 // Lexicon maps words and phrases to concepts.
 type Lexicon struct {
 	// phrases and stems are by their folded letters. The first words of each are among the phrases too.
-	phrases      map[key]entry
-	stems        map[key]*Set
-	hasSyllables bool
-}
-
-// key stands for some folded letters. Lint looks up every word that it reads, and a hash is quicker to look up than a string.
-type key uint64
-
-var seed = maphash.MakeSeed()
-
-func keyOf(letters []byte) key { return key(maphash.Bytes(seed, letters)) }
-
-type entry struct {
-	// meaning is nil for words that only start a phrase.
-	meaning *Set
-	// goesOn says that a longer phrase starts with these letters.
-	goesOn bool
+	phrases, stems *table
+	hasSyllables   bool
 }
 
 // NewLexicon reads a word list. Each line is "concept concept: phrase, phrase", an indented line
@@ -36,7 +20,7 @@ type entry struct {
 // The lists are part of the program, so a fault in one panics.
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
 	const bytesPerEntry = 8
-	lexicon := &Lexicon{phrases: make(map[key]entry, len(list)/bytesPerEntry), stems: map[key]*Set{}}
+	lexicon := &Lexicon{phrases: newTable(len(list) / bytesPerEntry)}
 	var (
 		set     Set
 		scanner Scanner
@@ -108,28 +92,28 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set, forms ...Concept
 		return
 	}
 	set.Put(forms...)
-	whole := keyOf(scanner.letters)
+	kind := l.phrases
 	if strings.HasSuffix(phrase, "*") {
-		l.stems[whole] = union(l.stems[whole], &set)
-	} else {
-		listed := l.phrases[whole]
-		l.phrases[whole] = entry{union(listed.meaning, &set), listed.goesOn}
+		if l.stems == nil {
+			l.stems = newTable(0)
+		}
+		kind = l.stems
 	}
+	listed := kind.put(noLetters.with(scanner.letters))
+	listed.meaning = union(listed.meaning, &set)
 	for _, word := range scanner.words[:len(scanner.words)-1] {
-		opening := keyOf(scanner.letters[:word.to])
-		l.phrases[opening] = entry{l.phrases[opening].meaning, true}
+		l.phrases.put(noLetters.with(scanner.letters[:word.to])).goesOn = true
 	}
 	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 }
 
-// stemOf returns the meaning of the longest stem that starts some letters and ends after the offset of their last word, or nil.
-func (l *Lexicon) stemOf(letters []byte, lastWord int) *Set {
-	for end := len(letters); end > lastWord; end-- {
-		if meaning := l.stems[keyOf(letters[:end])]; meaning != nil {
-			return meaning
-		}
+// stemOf returns the meaning of the longest stem that goes on from some words and ends in the next, or nil.
+func (l *Lexicon) stemOf(opening key, word []byte) (meaning *Set) {
+	for i := range word {
+		opening = opening.with(word[i : i+1])
+		meaning = cmp.Or(l.stems.get(opening).meaning, meaning)
 	}
-	return nil
+	return meaning
 }
 
 // union joins two meanings, of which either may be nil. It changes neither.

@@ -152,7 +152,11 @@ func (s *Scanner) asciiWord() {
 	}
 	s.at, s.letters = end, letters
 	s.Scripts |= Latin
-	s.addLetters(start)
+	if end-start > 1 && start > 0 && text[start-1] == ' ' { // as most words stand, and then it goes on from none
+		s.addMark(0, start)
+	} else {
+		s.addLetters(start)
+	}
 }
 
 func (s *Scanner) url(start int) {

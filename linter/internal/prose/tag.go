@@ -35,23 +35,25 @@ func (s *Scanner) longest(lexicon *Lexicon, first int) (meaning *Set, last int) 
 	opening := &s.words[first]
 	switch {
 	case opening.Mark == Identifier: // a list may know the name of a tool, such as `web_search`
-		return lexicon.phrases[keyOf(s.Letters(*opening))].meaning, first
+		return lexicon.phrases.get(noLetters.with(s.Letters(*opening))).meaning, first
 	case opening.Syllable && !lexicon.hasSyllables:
 		return nil, first
 	}
 	last = first
-	for i := first; i < len(s.words) && s.words[i].Mark == 0; i++ {
-		letters := s.letters[opening.from:s.words[i].to]
-		listed := lexicon.phrases[keyOf(letters)]
-		if len(lexicon.stems) > 0 {
-			listed.meaning = union(listed.meaning, lexicon.stemOf(letters, int(s.words[i].from-opening.from)))
+	for i, before := first, noLetters; i < len(s.words) && s.words[i].Mark == 0; i++ {
+		letters := s.Letters(s.words[i])
+		listed := lexicon.phrases.get(before.with(letters))
+		found := listed.meaning
+		if lexicon.stems != nil {
+			found = union(found, lexicon.stemOf(before, letters))
 		}
-		if listed.meaning != nil {
-			meaning, last = listed.meaning, i
+		if found != nil {
+			meaning, last = found, i
 		}
 		if !listed.goesOn {
 			break
 		}
+		before = listed.key
 	}
 	return meaning, last
 }

@@ -17,6 +17,7 @@ type check struct {
 	skill *skill.Skill
 	// isPrompt says that the file is a plugin's command or agent rather than a SKILL.md.
 	isPrompt bool
+	own      knownPaths
 
 	// What several rules ask for is worked out once, when the first does.
 	fileNames  func() []string

@@ -59,7 +59,7 @@ func (c *check) listFiles() (names []string) {
 }
 
 // exists reports whether a path, relative to the skill, leads to anything.
-func (c *check) exists(name string) bool { return isThere(c.skill.Dir, name) }
+func (c *check) exists(name string) bool { return c.own.has(c.skill.Dir, name) }
 
 // nameOf returns the path of one of the skill's documents, relative to the skill.
 func (c *check) nameOf(document *skill.Document) string {

@@ -181,18 +181,20 @@ func odditiesIn(document *skill.Document) (found []oddity) {
 	return found
 }
 
-// isPlain says which bytes are printable ASCII or a line feed.
-var isPlain = func() (table [256]bool) {
+// mayBeOdd says which bytes can start an odd character: not those of plain ASCII, nor of most Chinese, Japanese and Korean.
+var mayBeOdd = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= ' ' && c <= '~' || c == '\n'
+		isPlain := c >= ' ' && c <= '~' || c == '\n'
+		goesOn, isSyllable := c >= 0x80 && c <= 0xBF, c >= 0xE4 && c <= 0xED
+		table[c] = !isPlain && !goesOn && !isSyllable
 	}
 	return table
 }()
 
-// skipPlain returns the first offset, from one on, of a byte that is not plain.
+// skipPlain returns the first offset, from one on, of a byte that may be odd.
 func skipPlain(source string, at int) int {
 	for i, c := range []byte(source[at:]) {
-		if !isPlain[c] {
+		if mayBeOdd[c] {
 			return at + i
 		}
 	}

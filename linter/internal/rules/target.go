@@ -2,8 +2,10 @@ package rules
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillforge/internal/skill"
 )
@@ -58,7 +60,9 @@ func (k *knownPaths) has(folder, name string) bool {
 		if k.exists == nil {
 			k.exists = map[[2]string]bool{}
 		}
-		exists = isThere(folder, name)
+		// One look for a folder that is missing answers for all the paths into it.
+		top, _, isInFolder := strings.Cut(path.Clean(name), "/")
+		exists = (!isInFolder || k.has(folder, top)) && isThere(folder, name)
 		k.exists[key] = exists
 	}
 	return exists
