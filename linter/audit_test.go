@@ -319,15 +319,12 @@ func TestAGeneratedSkillIsClear(t *testing.T) {
 	}
 }
 
-func TestASkillOverALimitIsNotAccusedAndNeverPasses(t *testing.T) {
+func TestASkillOverALimitIsRejectedAndNeverTrusted(t *testing.T) {
 	inScratchProject(t)
 	dir := writeAuditFiles(t, t.TempDir(), auditFiles{"SKILL.md": auditManifest(""), strings.Repeat("d/", 40) + "a.md": ""})
 	report := mustAudit(t, AuditOptions{ForCopying: true}, dir)
-	if skill := report.Skills[0]; skill.Verdict != VerdictReview || len(skill.Files) > 0 || !report.Fails(VerdictReject) {
+	if skill := report.Skills[0]; skill.Verdict != VerdictReject || len(skill.Files) > 0 || !report.Fails(VerdictReject) {
 		t.Errorf("got %+v", skill)
-	}
-	if skill := mustAudit(t, AuditOptions{Locked: true}, dir).Skills[0]; skill.Verdict != VerdictReject {
-		t.Errorf("against a lock, got %+v", skill)
 	}
 	if _, err := Trust(t.Context(), []string{dir}, TrustOptions{Force: true}); err == nil {
 		t.Error("it was trusted")

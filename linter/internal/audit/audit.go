@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -64,11 +63,7 @@ func Inspect(ctx context.Context, from *source.Source, dir string, load func() (
 }
 
 func (r *review) refuse(why error) *Skill {
-	verdict := Reject
-	if errors.Is(why, source.ErrOverLimit) {
-		verdict = Review // Size is no evidence of harm. It fails all the same: see Skill.fails.
-	}
-	check{r, unreadable.ID}.report(verdict, r.at(r.MainFile(), 0), "cannot be audited: %v", why)
+	check{r, unreadable.ID}.report(Reject, r.at(r.MainFile(), 0), "cannot be audited: %v", why)
 	r.conclude()
 	return r.Skill
 }

@@ -156,12 +156,12 @@ func (s *Skill) DropContent() {
 }
 
 // fails reports whether the skill should stop a build that fails on a verdict. A lock's word
-// is final: it passes a skill that was trusted in spite of its verdict. One that was not read always fails.
+// is final: it passes a skill that was trusted in spite of its verdict.
 func (s *Skill) fails(on Verdict) bool {
 	if s.Trust != "" {
 		return s.Trust != Trusted
 	}
-	return !on.IsWorseThan(s.Verdict) || !s.WasRead()
+	return !on.IsWorseThan(s.Verdict)
 }
 
 // Report is the audit of every skill found, worst first.

@@ -8,8 +8,8 @@ import (
 var unreadable = rule{
 	ID: "audit/unreadable", Worst: Reject,
 	Summary: "The skill is over a limit or cannot be read, so nothing is known about it.",
-	Why: "Padding a skill past a scanner's limits is a way to get it through unread, so it fails the audit and cannot be installed " +
-		"or trusted. Size is no evidence of harm, so a skill that is only over a limit is for review, unless a lock is consulted.",
+	Why: "Padding a skill past a scanner's limits is a way to get it through unread, so it is a reject, and cannot be installed " +
+		"or trusted. That is a refusal to vouch for it, and no finding of harm.",
 	Help: "Keep SKILL.md as UTF-8 text in the skill's folder, and leave out large data and installed packages.",
 }
 

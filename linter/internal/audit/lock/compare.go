@@ -21,10 +21,6 @@ const (
 // Compare sets a skill's Trust and Changes. With byName, a skill from a place that the
 // lock does not know is compared with one of its name: the next release, or a copy.
 func (l *Lock) Compare(s *audit.Skill, byName bool) {
-	// A lock is consulted to decide what may run, and can never vouch for files that were not read.
-	if !s.WasRead() {
-		s.Verdict, s.Reasons[0].Verdict = audit.Reject, audit.Reject
-	}
 	entry, found := l.entries(s.IsPlugin)[l.key(s.Source)]
 	if found {
 		s.InstalledFrom = l.source(entry.InstalledFrom)

@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -11,13 +10,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// ErrOverLimit marks a skill that is too much to read.
-var ErrOverLimit = errors.New("over a limit")
-
 var (
-	errTooManyFiles = fmt.Errorf("it has more than %d files, which is %w", MaxSkillFiles, ErrOverLimit)
-	errTooLarge     = fmt.Errorf("it is larger than %d MB, which is %w", MaxSkillBytes>>20, ErrOverLimit)
-	errTooDeep      = fmt.Errorf("its folders are nested more than %d deep, which is %w", MaxDepth, ErrOverLimit)
+	errTooManyFiles = fmt.Errorf("it has more than %d files, which is over a limit", MaxSkillFiles)
+	errTooLarge     = fmt.Errorf("it is larger than %d MB, which is over a limit", MaxSkillBytes>>20)
+	errTooDeep      = fmt.Errorf("its folders are nested more than %d deep, which is over a limit", MaxDepth)
 )
 
 // File is one file of a skill.
