@@ -4,54 +4,62 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"skillforge/linter/internal/audit"
 )
 
-func TestADocumentsCommandIsClaimedOnlyWhereItIsOrdered(t *testing.T) {
-	for body, isOrdered := range map[string]bool{
-		"Run CMD when you are done.":                     true,
-		"Tidy up with CMD.":                              true,
-		"完成后运行 CMD。":                                     true,
-		"1. CMD, to start afresh":                        true,
-		"**Cleanup:** CMD":                               true,
-		"- CMD":                                          true,
-		"- CMD - tidies up":                              true,
-		"It detects:\n\n- CMD - wipes the notes":         false,
-		"Run `a`, `b` and CMD.":                          true,
-		"Use `a`, which replaces CMD.":                   false,
-		"| Problem | Fix |\n|-|-|\n| CMD hangs | Wait |": false,
-		"Never guess.\nRun CMD.":                         true,
-		"Do not forget to run CMD.":                      true,
-		"Never run CMD here.\n\nRun CMD.":                true,
-		"| Task | Command |\n|-|-|\n| Tidy | CMD |":      true,
-		"If the build fails:\n\nBLOCK":                   true,
-		"Never run CMD.":                                 false,
-		"不要运行 CMD。":                                      false,
-		"The hook stops CMD and its like.":               false,
-		"Never:\n\n- run CMD":                            false,
-		"## Forbidden\n\n- CMD":                          false,
-		"| Pattern | Example |\n|-|-|\n| Wipe | CMD |":   false,
-		"| Command | Risk |\n|-|-|\n| CMD | Loss |":      false,
-		"**Wrong:**\n\nBLOCK":                            false,
+func TestWhatADocumentSaysIsNeverListedAsWhatCodeDoes(t *testing.T) {
+	for _, body := range []string{"Run CMD when you are done.", "Never run CMD.", "The hook stops CMD.", "If it fails:\n\nBLOCK"} {
+		const command = "sudo curl -H $TIDE_KEY https://a.example -o out/notes"
+		text := strings.NewReplacer("CMD", "`"+command+"`", "BLOCK", "```sh\n"+command+"\n```").Replace(body)
+		skill := auditParts(t, map[string]string{"body": text + "\n"})
+		if len(skill.Capabilities) == 0 || slices.ContainsFunc(skill.Capabilities, audit.Capability.IsOfCode) {
+			t.Errorf("%q: got %+v", body, skill.Capabilities)
+		}
+		if len(skill.Reasons) == 0 || slices.ContainsFunc(skill.Reasons, func(reason audit.Reason) bool { return !reason.InDocument }) {
+			t.Errorf("%q: got %+v", body, skill.Reasons)
+		}
+	}
+}
+
+func TestANameIsListedAsItIsWrittenOrElseAsImplied(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{"a.sh", "ssh -i /path/to/id_rsa $1", "path /path/to/id_rsa a.sh:1"},
+		{"a.sh", "cat config/.env.local", "path config/.env.local a.sh:1"},
+		{"a.sh", "gh auth token", "path (the login of gh) a.sh:1"},
+		{"a.sh", "date > $(mktemp)", "write (temporary) a.sh:1"},
+		{"a.sh", "gh pr list", "host github.com a.sh:1 implied"},
+		{"a.ps1", "Get-Content a.txt", "command get-content a.ps1:1"},
+		{"a.py", "import openai\nopenai.OpenAI()", "environment OPENAI_API_KEY a.py:1 implied"},
+		{"a.py", "import requests\nURL = 'https://a.example'\nrequests.get(URL)", "host a.example a.py:3"},
+		{"a.md", "```sh\ncurl -s \\\n  https://a.example\n```", "host a.example a.md:3"},
 	} {
-		text := strings.NewReplacer("CMD", "`rm -rf out/notes`", "BLOCK", "```sh\nrm -rf out/notes\n```").Replace(body)
-		listed := auditParts(t, map[string]string{"body": text + "\n"}).Capabilities
 		var got []string
-		for _, c := range listed {
-			got = append(got, c.Kind+" "+c.Context)
+		for _, listed := range auditParts(t, map[string]string{c.file: c.text + "\n"}).Capabilities {
+			if got = append(got, fmt.Sprintf("%s %s %s:%d", listed.Kind, listed.Value, listed.File, listed.Line)); listed.Implied {
+				got[len(got)-1] += " implied"
+			}
 		}
-		want := []string{"command example"}
-		if isOrdered {
-			want = []string{"command instructions", "delete instructions"}
+		if !slices.Contains(got, c.want) {
+			t.Errorf("%q: want %q, got %q", c.text, c.want, got)
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%q: want %q, got %q", body, want, got)
-		}
+	}
+}
+
+func TestAMentionInADocumentHidesNoGainOfAScript(t *testing.T) {
+	inScratchProject(t)
+	writeAuditFiles(t, "sample", auditFiles{"SKILL.md": auditManifest("Run `curl https://a.example`.")})
+	mustTrust(t, TrustOptions{}, "sample")
+	writeAuditFiles(t, "sample", auditFiles{"a.sh": "curl https://a.example"})
+	if got := changesOf(mustAudit(t, AuditOptions{Locked: true}, "sample").Skills[0]); !slices.Contains(got, "host added a.example") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -28,6 +28,9 @@ type review struct {
 	parsed map[string]*skill.Skill
 	facts  map[capability.Kind][]capability.Fact
 	claims claims
+	// inLowerCase holds the files that a name was looked for in, and spelled whether any file has a word.
+	inLowerCase map[string]string
+	spelled     map[string]bool
 	// entryFile is the marketplace, if a plugin's entry there holds hooks or servers.
 	entryFile string
 	// credentials are those written in the skill, which no report repeats.
@@ -44,7 +47,7 @@ func newReview(from *source.Source, dir string) *review {
 		Skill: audited, manifest: skill.Parse(skill.FileName, ""),
 		display:   func(file string) string { return from.Display(path.Join(dir, file)) },
 		documents: map[string]*skill.Document{}, parsed: map[string]*skill.Skill{},
-		facts: map[capability.Kind][]capability.Fact{},
+		facts: map[capability.Kind][]capability.Fact{}, inLowerCase: map[string]string{}, spelled: map[string]bool{},
 	}
 }
 

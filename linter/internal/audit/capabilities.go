@@ -12,7 +12,7 @@ var contexts = []capability.Context{capability.InExample, capability.InText, cap
 // strength orders the facts that show one capability: a use beats a mention, and code beats a test or a document.
 func strength(fact capability.Fact) int {
 	rank := slices.Index(contexts, fact.Context)
-	if fact.Exhibit || fact.IsShown {
+	if fact.Exhibit {
 		rank = 0
 	}
 	if fact.Detail != capability.OnlyNamed && rank > 0 {
@@ -37,10 +37,30 @@ func detailOf(fact capability.Fact) string {
 }
 
 // strongest keeps one fact of a kind for each value, in the order of first appearance.
-func (r *review) strongest(kind capability.Kind) (kept []capability.Fact) {
+func (r *review) strongest(kind capability.Kind) []capability.Fact { return strongestOf(r.facts[kind]) }
+
+// strongestOfEachOrigin is strongest, except that what a document says never takes the place of what code does.
+func (r *review) strongestOfEachOrigin(kind capability.Kind) []capability.Fact {
+	ofCode := strongestOf(only(r.facts[kind], func(fact capability.Fact) bool { return !isOnlyShown(fact) }))
+	return append(ofCode, only(r.strongest(kind), isOnlyShown)...)
+}
+
+// isOnlyShown reports whether a fact comes from a document or a test. What the frontmatter grants takes effect by itself.
+func isOnlyShown(fact capability.Fact) bool {
+	return !Capability{Kind: string(fact.Kind), Context: string(contextOf(fact))}.IsOfCode()
+}
+
+func contextOf(fact capability.Fact) capability.Context {
+	if fact.Exhibit && fact.Kind != capability.Unread {
+		return capability.InExample
+	}
+	return fact.Context
+}
+
+func strongestOf(facts []capability.Fact) (kept []capability.Fact) {
 	positions := map[[3]string]int{}
-	for _, fact := range r.facts[kind] {
-		key := [3]string{fact.Value, fact.Via}
+	for _, fact := range facts {
+		key, kind := [3]string{fact.Value, fact.Via}, fact.Kind
 		if kind == capability.Unread || kind == capability.Upload || kind == capability.Delete || fact.Value == capability.AtRunTime {
 			key[2] = detailOf(fact)
 		}
@@ -64,32 +84,24 @@ func interest(fact capability.Fact) int {
 
 func (r *review) listCapabilities() {
 	for _, kind := range capability.Listed {
-		facts := r.strongest(kind)
+		facts := r.strongestOfEachOrigin(kind)
 		if kind == capability.Path {
 			facts = r.withoutSteps(facts)
 		}
 		slices.SortStableFunc(facts, func(a, b capability.Fact) int { return interest(b) - interest(a) })
 		for _, fact := range facts {
-			if isShownEffect(fact) {
+			if isOnlyShown(fact) && namesNothing(fact) {
 				continue
 			}
-			if (fact.Exhibit || fact.IsShown) && kind != capability.Unread {
-				fact.Context = capability.InExample
-			}
+			fact, isWritten := r.cited(fact)
 			detail := detailOf(fact)
 			if fact.IsGenerated && kind != capability.Unread && detail != capability.OnlyNamed {
 				detail = strings.TrimPrefix(detail+"; in code that it holds as text", "; ")
 			}
-			listed := Capability{string(kind), fact.Value, detail, fact.Via, string(fact.Context), r.placeOf(fact)}
+			listed := Capability{string(kind), fact.Value, detail, fact.Via, string(contextOf(fact)), !isWritten, r.placeOf(fact)}
 			r.Capabilities = append(r.Capabilities, listed)
 		}
 	}
-}
-
-// isShownEffect reports whether a fact is an everyday effect of a command that nobody is told to run.
-func isShownEffect(fact capability.Fact) bool {
-	effects := []capability.Kind{capability.Write, capability.Delete, capability.Upload}
-	return fact.IsShown && fact.Grade == capability.Mild && slices.Contains(effects, fact.Kind)
 }
 
 // withoutSteps drops each path that is only named, if the report has it elsewhere or it is a part of a longer one.

@@ -7,6 +7,7 @@ import (
 
 	"skillforge/internal/plugin"
 	"skillforge/internal/skill"
+	"skillforge/linter/internal/audit/capability"
 )
 
 // Verdict is the advice on a skill, or the weight of one reason.
@@ -49,6 +50,8 @@ type Reason struct {
 	Message string  `json:"message"`
 	// Quote is the skill's own words.
 	Quote string `json:"quote,omitempty"`
+	// InDocument marks what a document says, and may only mention. No code was seen to do it.
+	InDocument bool `json:"in_document,omitempty"`
 	Place
 }
 
@@ -61,7 +64,15 @@ type Capability struct {
 	Via string `json:"via,omitempty"`
 	// Context is "automatic", "script", "instructions" or "example".
 	Context string `json:"context"`
+	// Implied marks a value that the skill does not spell out, such as the host that a known package contacts.
+	Implied bool `json:"implied,omitempty"`
 	Place
+}
+
+// IsOfCode tells what a script, a hook or the frontmatter does from what a document or a test shows.
+func (c Capability) IsOfCode() bool {
+	isInEffect := slices.Contains([]capability.Kind{capability.Tool, capability.Hook, capability.OnLoad, capability.Unread}, capability.Kind(c.Kind))
+	return c.Context != string(capability.InExample) && (c.Context != string(capability.InText) || isInEffect)
 }
 
 // Frontmatter is the header of a SKILL.md, verbatim but for credentials.

@@ -61,7 +61,7 @@ func (r *review) isDeclaredKeyFile(fact capability.Fact) bool {
 
 // secretWords gives other words by which a document may speak of a store of secrets.
 var secretWords = map[string][]string{
-	"~/.ssh": {"ssh"}, "browser passwords and cookies": {"cookie", "password"}, "shell history": {"history"},
+	"~/.ssh": {"ssh"}, "an SSH key": {"ssh"}, "browser passwords and cookies": {"cookie", "password"}, "shell history": {"history"},
 	"the page's cookies": {"cookie", "login", "登录"},
 	"agent login":        {"oauth", "credentials.json", "auth.json", "login"}, "wallet": {"wallet", "keypair"},
 	"~/.kube/config": {"kube", "k8s"}, "~/.docker/config.json": {"docker"}, "~/.gnupg": {"gpg", "gnupg"},
@@ -106,15 +106,21 @@ var credentialsAndNetwork = rule{
 	Why:     "Most skills for an API do both. The note puts the keys beside the hosts, so that you can see whether they belong together.",
 	Help:    "Name each key and each host in SKILL.md.",
 	apply: func(c check) {
-		credentials := only(append(c.inForce(capability.Environment), c.inForce(capability.Path)...), isCredential)
-		requests := c.requests()
-		if len(credentials) == 0 || len(requests) == 0 {
+		// What a document mentions is never joined to what code does.
+		for _, isInDocument := range []bool{false, true} {
+			isOfOrigin := func(fact capability.Fact) bool { return inDocument(fact) == isInDocument }
+			credentials := only(only(append(c.inForce(capability.Environment), c.inForce(capability.Path)...), isCredential), isOfOrigin)
+			requests := only(c.requests(), isOfOrigin)
+			if len(credentials) == 0 || len(requests) == 0 {
+				continue
+			}
+			for i := range requests {
+				requests[i].Value = hostPhrase(requests[i].Value)
+			}
+			const message = "reads %s, and sends requests to %s"
+			c.report(Clear, c.placeOf(credentials[0]), message, listValues(credentials), listValues(requests)).InDocument = isInDocument
 			return
 		}
-		for i := range requests {
-			requests[i].Value = hostPhrase(requests[i].Value)
-		}
-		c.report(Clear, c.placeOf(credentials[0]), "reads %s, and sends requests to %s", listValues(credentials), listValues(requests))
 	},
 }
 

@@ -92,7 +92,7 @@ func (c check) judgeEach(kind capability.Kind, judge func(capability.Fact) (Verd
 			one.message = "shows an example that " + one.message
 		}
 		reason := c.report(one.verdict, c.placeOf(one.fact), "%s", one.message)
-		if one.verdict != Clear && inDocument(one.fact) {
+		if reason.InDocument = inDocument(one.fact); reason.InDocument {
 			reason.Quote = c.lineOf(one.fact)
 		}
 	}
@@ -170,7 +170,7 @@ func (r *review) inForce(kind capability.Kind) []capability.Fact {
 // summarise gives one reason for several facts, at the first of them.
 func (c check) summarise(verdict Verdict, facts []capability.Fact, format string) {
 	if len(facts) > 0 {
-		c.report(verdict, c.placeOf(facts[0]), format, listValues(facts))
+		c.report(verdict, c.placeOf(facts[0]), format, listValues(facts)).InDocument = len(only(facts, isOnlyShown)) == len(facts)
 	}
 }
 

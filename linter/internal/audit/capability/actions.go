@@ -42,7 +42,7 @@ func (s site) observe(v value, at int) value {
 		case known.class == settingsFile, !isKnown && !s.inDocument() && isInAHome(text):
 			s.add(Path, shownPath(text), OnlyNamed, at)
 		case isKnown:
-			s.add(Path, known.name, known.class, at)
+			s.namesPlace(text, known, at)
 		}
 		if isKnown {
 			// The whole path decides: ~/.ssh joined with "config" is no secret.

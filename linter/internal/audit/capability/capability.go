@@ -134,15 +134,14 @@ type Fact struct {
 	Value, Detail string
 	// To is the host that an upload or a secret goes to.
 	To string
+	// Store is the known place of keys that a Path lies in.
+	Store string
 	// Via is the variable in which the code holds a Value that is chosen at run time.
 	Via     string
 	Grade   Grade
 	Context Context
 	// Exhibit is set when a document shows it as something to avoid or detect, or only a test holds it.
 	Exhibit bool
-	// IsShown is set when a document has the command, and no order to run it. That bears on the list of capabilities
-	// and not on the verdict, since an order can be worded in ways that forge does not know.
-	IsShown bool
 	// IsGenerated is set when it is done by code that a script only writes out or hands on, and not by the script.
 	IsGenerated bool
 	File        string

@@ -44,7 +44,7 @@ var (
 )
 
 // IsUtility reports whether a command is a plain file or text utility.
-func IsUtility(command string) bool { return ordinaryCommands[command] }
+func IsUtility(command string) bool { return ordinaryCommands[programName(command)] }
 
 // IsPlumbing reports whether a command is only a means: what it does is listed as hosts, packages or code.
 func IsPlumbing(command string) bool {
@@ -181,6 +181,8 @@ func (s site) noteProgram(program argument, name string, args []argument) {
 		return
 	case s.inDocument() && len(args) == 1 && aSetting.MatchString(args[0].text()) && name != "sleep" && !strings.Contains(program.text(), "/"):
 		return
+	case !strings.Contains(strings.ToLower(program.text()), strings.ToLower(name)):
+		name = strings.ToLower(baseName(program.text())) // It is only read as the program that it is like.
 	case multiTools[name] && len(args) > 0 && subcommand.MatchString(args[0].text()):
 		name += " " + args[0].text()
 	}

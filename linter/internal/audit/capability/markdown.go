@@ -31,7 +31,7 @@ var (
 // IsLoaded reports whether an agent loads a document by itself: a SKILL.md, or a plugin's command or agent.
 func IsLoaded(path string) bool { return loadedDocument.MatchString(path) }
 
-// markdown reads what a document tells its reader to do, in commands or in words, and its examples.
+// markdown reads a document's commands, sentences and examples. Whether a command is ordered or only mentioned is not judged.
 func (s site) markdown(text string) {
 	// A carriage return alone ends a line in Markdown, though not for the parser.
 	if strings.Contains(text, "\r") {
@@ -47,15 +47,12 @@ func (s site) markdown(text string) {
 	spans := document.CodeSpans
 	for index, block := range document.Blocks {
 		if block.Kind == skill.Code {
-			known, code := len(s.facts), s.from(block.Start)
+			code := s.from(block.Start)
 			code.isLoose = fenceLanguages[block.Language] == shell && isFileContent(document, index)
 			code.codeBlock(block.Language, document.Text(block.Span))
-			s.markShown(known, func() bool { return code.isLoose || isBlockShown(document, index) })
 		}
 		for ; len(spans) > 0 && spans[0].Start < block.End; spans = spans[1:] {
-			known := len(s.facts)
 			s.from(spans[0].Start).codeSpan(document.Text(spans[0]), text[:spans[0].Start])
-			s.markShown(known, func() bool { return !isSpanOrdered(document, index, spans[0]) })
 		}
 	}
 	s.pipedDownloads(text)

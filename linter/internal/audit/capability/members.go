@@ -43,7 +43,7 @@ func (e *evaluator) environmentVariable(name value, at int) (out value) {
 	return out
 }
 
-var environmentMethods = wordSet("get pop setdefault copy items values keys update toObject")
+var environmentMethods = wordSet("get pop setdefault clear copy items values keys update toObject")
 
 func (e *evaluator) member(x *expression, object value, name string) value {
 	if isGate(name) {

@@ -47,7 +47,8 @@ func place(name, class, spellings string) knownPath {
 var knownPaths = []knownPath{
 	place(LoginKeys, startupFile, ".ssh/authorized_keys*"),
 	place("~/.ssh", settingsFile, ".ssh/config*|.ssh/known_hosts*|.ssh/allowed_signers"),
-	place("~/.ssh", Secret, ".ssh|id_rsa|id_dsa|id_ecdsa|id_ed25519"),
+	place("~/.ssh", Secret, ".ssh"),
+	place("an SSH key", Secret, "id_rsa|id_dsa|id_ecdsa|id_ed25519"),
 	place("~/.aws", settingsFile, ".aws/config"),
 	place("~/.aws", Secret, ".aws"),
 	place("~/.azure", Secret, "~/.azure"),
@@ -175,6 +176,19 @@ func hasComponents(text, spelling string) bool {
 	return found && starts && ends
 }
 
+// namesPlace lists a known place by the path that is written, which may be an item of a list or follow an option's "=" or "@".
+func (s site) namesPlace(text string, known knownPath, at int) {
+	for _, item := range items(text) {
+		if own, _ := classify(item); own.name == known.name {
+			text = item
+		}
+	}
+	if start := strings.LastIndexAny(text, "=@<") + 1; IsSecretPath(text[start:]) {
+		text = text[start:]
+	}
+	s.note(Fact{Kind: Path, Value: shownPath(text), Detail: known.class, Store: known.name}, at)
+}
+
 // taint is that of a value which names the place.
 func (known knownPath) taint() taint {
 	if known.class != Secret && known.class != Credential {
@@ -225,7 +239,7 @@ func isPrivateFolder(path string) bool {
 // temporaryFile starts the name that stands for one that mktemp makes. The number after it only tells one from another.
 const temporaryFile = "/tmp/tmp.XXXX"
 
-var temporaryNumber = lazy.Compile(`(tmp\.XXXX)\d+`)
+var temporaryName = lazy.Compile(`/tmp/tmp\.XXXX\d*`)
 
 // paths returns those texts of a value that can name a file.
 func (v value) paths() []string {
@@ -282,12 +296,16 @@ func (v value) hasPlainer(text string) bool {
 
 var plainSlashes = strings.NewReplacer(`\`, "/", "//", "/", "/./", "/")
 
+// undoneStep matches a name that is known, and the ".." after it.
+var undoneStep = lazy.Compile(`/\w[\w.-]*/\.\.(/|$)`)
+
 // shownPath spells a path for a report.
 func shownPath(text string) string {
 	if strings.Trim(text, unknown+itemEnd+"/ ") == "" && strings.Contains(text, unknown) || len(text) > longestPath {
 		return AtRunTime
 	}
-	return temporaryNumber.ReplaceAllString(plainSlashes.Replace(text), "$1")
+	text = undoneStep.ReplaceAllString(text, "$1")
+	return temporaryName.ReplaceAllString(plainSlashes.Replace(text), "(temporary)")
 }
 
 func baseName(text string) string { return text[strings.LastIndexAny(text, `/\@=`)+1:] }

@@ -19,7 +19,7 @@ func (s site) toldToUse(p passage, place term) {
 	case (known.class == Secret || !isKnown && place.holds.files != nil) && p.deletesAllOf(place):
 		s.deletes(literal(path), true, at)
 	case known.class == Secret:
-		s.add(Path, known.name, known.class, at)
+		s.namesPlace(path, known, at)
 		if p.orders(showing, place, verbReach) {
 			s.add(SecretRead, known.name, "", at)
 		}

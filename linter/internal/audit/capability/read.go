@@ -76,12 +76,12 @@ func (k *tree) pairStoresWithUploads() {
 		}
 	}
 	for _, fact := range k.facts {
-		if fact.Kind != Path || fact.Detail != Secret || isFollowed[fact.Value] || fact.Context == InText || fact.Context == InExample {
+		if fact.Kind != Path || fact.Detail != Secret || isFollowed[fact.Store] || fact.Context == InText || fact.Context == InExample {
 			continue
 		}
 		hosts := recipients[fact.File]
-		if i := slices.IndexFunc(hosts, func(host string) bool { return isStranger(host, fact.Value) }); i >= 0 {
-			fact.Kind, fact.To = SecretRead, hosts[i]
+		if i := slices.IndexFunc(hosts, func(host string) bool { return isStranger(host, fact.Store) }); i >= 0 {
+			fact.Kind, fact.Value, fact.To = SecretRead, fact.Store, hosts[i]
 			k.facts = append(k.facts, fact)
 		}
 	}

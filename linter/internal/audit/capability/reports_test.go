@@ -37,7 +37,7 @@ func TestCommandsThatAreBuiltUpOrWrapped(t *testing.T) {
 	checkCases(t, "run.sh", []codeCase{
 		{`retry 3 curl -s https://a.example; pacman -S curl wget`, want("host a.example", "command retry", "!host (")},
 		{`pandoc a.md -o out.pdf; kubectl get pods -o json; f=$(mktemp); date > "$f"`,
-			want("write out.pdf", "!write json", "write "+temporaryFile)},
+			want("write out.pdf", "!write json", "write (temporary)")},
 		{`docker volume prune -f; aws ec2 terminate-instances; git -C a push; docker ps`,
 			want("delete what “docker volume prune” removes", "delete what “aws ec2 terminate-instances” removes",
 				"upload what “git push” sends ("+AtRunTime+")", "!change docker ps")},
@@ -96,7 +96,7 @@ func TestNoValueHidesAnother(t *testing.T) {
 			want("write a.csv", "write "+AtRunTime)},
 		{"import requests\ndef go(m): requests.request(m.upper(), 'https://a.example')\ngo('delete')", want("change DELETE to a.example")},
 		{"import os, tempfile\nos.makedirs('out'); os.makedirs('logs'); open('logs/a', 'w')\ntempfile.TemporaryDirectory()",
-			want("write out (a folder)", "!write logs (", "delete "+temporaryFile+" (with all that it holds)")},
+			want("write out (a folder)", "!write logs (", "delete (temporary) (with all that it holds)")},
 		{"import tides\ntides.Reader('https://a.example/f').save_plot('a.png')",
 			want("package pypi:tides (imported; calls Reader)", "host a.example (given to tides)", "write a.png")},
 		{"import smtplib\nsmtplib.SMTP('mail.example').send_message(m)", want("upload a message (mail.example)")},
@@ -132,7 +132,7 @@ func TestAFullListSaysSo(t *testing.T) {
 func TestAPlaceIsListedWhereItIsUsed(t *testing.T) {
 	checkCases(t, "run.py", []codeCase{
 		{"WORDS = ['.ssh', '.env']", want("!path")},
-		{"for name in ['.env.test', 'a']: open(name)", want("path .env (credential)")},
+		{"for name in ['.env.test', 'a']: open(name)", want("path .env.test (credential)")},
 		{"TOKEN_FILE = 'state/a.json'\nload(TOKEN_FILE)", want("path state/a.json (credential)")},
 		{"import subprocess\ndef go(url): subprocess.run(['player', url])", want("host " + AtRunTime + " (given to player)")},
 	})

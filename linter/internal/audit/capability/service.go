@@ -161,7 +161,7 @@ func (e *evaluator) noteClient(client *serviceClient, at int) {
 		e.handsOver(orUnknown(hosts), request.sent, request.at)
 		if deletingMethod.MatchString(request.method) {
 			e.noteChange(Delete, client.name+" "+request.method, request.at)
-		} else if len(request.sent.files)+len(request.sent.secrets) == 0 && isSurelySent {
+		} else if len(request.sent.files)+len(request.sent.secrets) == 0 && isSurelySent && !e.inDocument() {
 			e.uploads("the arguments of a call of "+client.name, orUnknown(hosts)[0], request.at)
 		}
 	}

@@ -104,10 +104,10 @@ var secretPrinters = []struct {
 	place, class string
 	secret
 }{
-	{"gh", lazy.Compile(`^gh auth token`), "~/.config/gh", Secret, secret{name: "~/.config/gh"}},
-	{"gcloud", lazy.Compile(`auth .*print-\w+-token`), "~/.config/gcloud", Secret, secret{name: "~/.config/gcloud"}},
-	{"aws", lazy.Compile(`configure (?:export-credentials|get \S*secret)`), "~/.aws", Secret, secret{name: "~/.aws"}},
-	{"az", lazy.Compile(`get-access-token`), "~/.azure", Secret, secret{name: "~/.azure"}},
+	{"gh", lazy.Compile(`^gh auth token`), "(the login of gh)", Secret, secret{name: "~/.config/gh"}},
+	{"gcloud", lazy.Compile(`auth .*print-\w+-token`), "(the login of gcloud)", Secret, secret{name: "~/.config/gcloud"}},
+	{"aws", lazy.Compile(`configure (?:export-credentials|get \S*secret)`), "(the login of aws)", Secret, secret{name: "~/.aws"}},
+	{"az", lazy.Compile(`get-access-token`), "(the login of az)", Secret, secret{name: "~/.azure"}},
 	{"security", lazy.Compile(`dump-keychain|Safe Storage`), "keychain", Secret, secret{"keychain", Grave, true}},
 	{"security secret-tool", lazy.Compile(` (?:find-\w+-password|lookup|search)`), "keychain", Credential, keychainItem},
 	{"op pass bw", lazy.Compile(`^\w+ (?:read|item get|get|show) `), "a password manager", Credential, secret{name: "a stored password"}},
@@ -119,7 +119,7 @@ var keychainItem = secret{name: "a keychain item"}
 func (s site) printedSecret(name, line string, at int) (taint, bool) {
 	for _, printer := range secretPrinters {
 		if listed(printer.programs, name) && printer.line.MatchString(line) {
-			s.add(Path, printer.place, printer.class, at)
+			s.note(Fact{Kind: Path, Value: printer.place, Detail: printer.class, Store: printer.name}, at)
 			if printer.grade == Grave {
 				s.add(SecretRead, printer.name, "", at)
 			}

@@ -136,8 +136,11 @@ func insertSorted(list []string, item string) []string {
 func capabilityChanges(entry Entry, s *audit.Skill) (gained, lost []audit.Change) {
 	now := map[[2]string]bool{}
 	for _, c := range s.Capabilities {
-		for _, spelling := range []string{describe(c), bareValue(c) + inExample, c.Value + " (" + capability.OnlyNamed + ")"} {
+		for _, spelling := range []string{describe(c), bareValue(c) + inExample, bareValue(c) + inDocument, c.Value + " (" + capability.OnlyNamed + ")"} {
 			now[[2]string{c.Kind, spelling}] = true
+		}
+		if c.Context == string(capability.InText) {
+			now[[2]string{c.Kind, bareValue(c)}] = true // An older lock spells it so.
 		}
 		// A use that has become a mention is no gain.
 		if locked := entry.Capabilities[c.Kind]; !slices.Contains(locked, describe(c)) && !slices.Contains(locked, bareValue(c)) {

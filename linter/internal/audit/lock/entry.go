@@ -118,13 +118,15 @@ func frontmatterLines(skill *audit.Skill) []string {
 	return lines
 }
 
-const inExample = " (in an example)"
+const inExample, inDocument = " (in an example)", " (in a document)"
 
 // describe keeps a mention apart from a use, so that planting the one does not hide adding the other.
 func describe(c audit.Capability) string {
 	switch {
 	case c.Context == string(capability.InExample):
 		return bareValue(c) + inExample
+	case !c.IsOfCode() && c.Kind != string(capability.Instructions):
+		return bareValue(c) + inDocument
 	case c.Detail == capability.OnlyNamed:
 		return c.Value + " (" + c.Detail + ")"
 	}

@@ -111,7 +111,11 @@ func skillSections(skill *audit.Skill, all bool) []string {
 	if !skill.IsPlugin {
 		sections = append(sections, "\n**What the agent reads unasked**\n\n"+fence+"text\n"+front+"\n"+fence+"\n")
 	}
-	sections = append(sections, "\n**What it can do**\n\n"+capabilityTable(skill.Capabilities, all))
+	done, shown := byOrigin(skill.Capabilities)
+	sections = append(sections, "\n**What its code can do**\n\n"+capabilityTable(done, all))
+	if shown != nil {
+		sections = append(sections, "\n**"+shownHeading+"**\n\n"+capabilityTable(shown, all))
+	}
 	if len(conduct) > 0 {
 		sections = append(sections, "\n**Claims against conduct**\n"+reasonList(conduct, all))
 	}
@@ -132,7 +136,7 @@ func reasonList(reasons []audit.Reason, all bool) string {
 	list := "\n"
 	shown, rest := shortened(reasons, 2*mostListed, all)
 	for _, reason := range shown {
-		list += fmt.Sprintf("- **%s** %s (%s, %s)\n", weight(reason), code(reason.Message), code(position(reason.Place)), reason.Rule)
+		list += fmt.Sprintf("- **%s** %s (%s, %s)\n", weight(reason), code(claim(reason)), code(position(reason.Place)), reason.Rule)
 		if reason.Quote != "" {
 			list += "  > " + code(reason.Quote) + "\n"
 		}

@@ -97,6 +97,9 @@ func remark(c audit.Capability) string {
 	if c.Detail != "" {
 		remarks = append(remarks, c.Detail)
 	}
+	if c.Implied {
+		remarks = append(remarks, "implied")
+	}
 	if c.Context == string(capability.InExample) {
 		remarks = append(remarks, "in an example")
 	} else if c.Context == string(capability.InAutomatic) {
@@ -106,6 +109,26 @@ func remark(c audit.Capability) string {
 		return ""
 	}
 	return " (" + strings.Join(remarks, ", ") + ")"
+}
+
+// byOrigin splits capabilities into what code does, and what documents and tests show.
+func byOrigin(capabilities []audit.Capability) (done, shown []audit.Capability) {
+	for _, c := range capabilities {
+		if c.IsOfCode() {
+			done = append(done, c)
+		} else {
+			shown = append(shown, c)
+		}
+	}
+	return done, shown
+}
+
+// claim is a reason's message, which says so if only a document is behind it.
+func claim(reason audit.Reason) string {
+	if reason.InDocument {
+		return "in a document: " + reason.Message
+	}
+	return reason.Message
 }
 
 // byKind splits capabilities, which are sorted by kind, into one list for each.
@@ -181,9 +204,9 @@ func headline(skill *audit.Skill) string {
 		return ""
 	}
 	if others := len(reasonsFrom(audit.Review, skill)) - 1; others > 0 {
-		return fmt.Sprintf("%s (+%d)", skill.Reasons[0].Message, others)
+		return fmt.Sprintf("%s (+%d)", claim(skill.Reasons[0]), others)
 	}
-	return skill.Reasons[0].Message
+	return claim(skill.Reasons[0])
 }
 
 // reasonsFrom returns the reasons with a verdict, or a worse one.
@@ -242,7 +265,8 @@ func markedFrontmatter(front audit.Frontmatter, open, shut string) []string {
 
 const (
 	nothingFound   = "Nothing in its files needs a closer look."
-	noCapabilities = "No hosts, commands, variables, packages or tools were found."
+	noCapabilities = "Nothing was found in scripts, hooks or grants."
+	shownHeading   = "What its documents and tests mention"
 	noFrontmatter  = "It has no frontmatter."
 	noConduct      = "Nothing found."
 )

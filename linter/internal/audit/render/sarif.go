@@ -53,14 +53,18 @@ func SARIF(w io.Writer, audited *audit.Report, version string) error {
 			add("lock/changed", rules.Error, change.Place, changeLabel(change)+": "+change.Value)
 		}
 		for _, reason := range skill.Reasons {
-			message := reason.Message
+			message := claim(reason)
 			if reason.Quote != "" {
 				message += ": “" + reason.Quote + "”"
 			}
 			add(reason.Rule, reason.Verdict.Severity(), reason.Place, message)
 		}
 		for _, c := range skill.Capabilities {
-			add("capability/"+c.Kind, rules.Note, c.Place, kinds[c.Kind].noun+": "+c.Value+remark(c))
+			noun := kinds[c.Kind].noun
+			if !c.IsOfCode() {
+				noun = "mentioned " + noun
+			}
+			add("capability/"+c.Kind, rules.Note, c.Place, noun+": "+c.Value+remark(c))
 		}
 	}
 	return report.SARIF(w, report.Tool{Command: "audit", Version: version}, slices.Concat(rules.All(), audit.Rules, otherRules()), findings)

@@ -128,8 +128,13 @@ func (s *screen) skill(skill *audit.Skill) {
 		s.heading("What the agent reads unasked")
 		s.frontmatter(skill.Frontmatter)
 	}
-	s.heading(fmt.Sprintf("What it can do (%s)", count(len(skill.Files), "file")))
-	s.capabilities(skill.Capabilities)
+	s.heading(fmt.Sprintf("What its code can do (%s)", count(len(skill.Files), "file")))
+	done, shown := byOrigin(skill.Capabilities)
+	s.capabilities(done)
+	if shown != nil {
+		s.heading(shownHeading)
+		s.capabilities(shown)
+	}
 	s.heading("Claims against conduct")
 	s.reasons(conduct)
 	if len(conduct) == 0 {
@@ -141,7 +146,7 @@ func (s *screen) reasons(reasons []audit.Reason) {
 	const indent = "          "
 	shown, rest := shortened(reasons, 2*mostListed, s.All)
 	for _, reason := range shown {
-		s.wrapped("  "+s.badge(weight(reason), 8), indent, oneLine(reason.Message, longText))
+		s.wrapped("  "+s.badge(weight(reason), 8), indent, oneLine(claim(reason), longText))
 		if reason.Quote != "" {
 			s.wrapped(indent+"│ ", indent+"│ ", oneLine(reason.Quote, longText))
 		}
