@@ -37,7 +37,7 @@ func TestANameIsListedAsItIsWrittenOrElseAsImplied(t *testing.T) {
 		{"a.sh", "date > $(mktemp)", "write (temporary) a.sh:1"},
 		{"a.sh", "gh pr list", "host github.com a.sh:1 implied"},
 		{"a.ps1", "Get-Content a.txt", "command get-content a.ps1:1"},
-		{"a.py", "import openai\nopenai.OpenAI()", "environment OPENAI_API_KEY a.py:1 implied"},
+		{"a.py", "import openai\nopenai.OpenAI()", "environment OPENAI_API_KEY a.py:2 implied"},
 		{"a.py", "import requests\nURL = 'https://a.example'\nrequests.get(URL)", "host a.example a.py:3"},
 		{"a.md", "```sh\ncurl -s \\\n  https://a.example\n```", "host a.example a.md:3"},
 	} {
@@ -49,6 +49,15 @@ func TestANameIsListedAsItIsWrittenOrElseAsImplied(t *testing.T) {
 		}
 		if !slices.Contains(got, c.want) {
 			t.Errorf("%q: want %q, got %q", c.text, c.want, got)
+		}
+	}
+}
+
+func TestAQuotedLineIsWholeAndHoldsNoCredential(t *testing.T) {
+	key := "ghp_" + strings.Repeat("aB3dE6gH9", 4)
+	for _, c := range auditParts(t, map[string]string{"body": "```sh\ncurl -H 'Key: " + key + "' \\\n  -o a.txt\n```\n"}).Capabilities {
+		if want := "curl -H 'Key: " + strings.Repeat("*", len(key)) + "' -o a.txt"; c.Quote != want {
+			t.Errorf("got %+v", c)
 		}
 	}
 }

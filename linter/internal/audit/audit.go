@@ -28,7 +28,7 @@ type review struct {
 	parsed map[string]*skill.Skill
 	facts  map[capability.Kind][]capability.Fact
 	claims claims
-	// inLowerCase holds the files that a name was looked for in, and spelled whether any file has a word.
+	// inLowerCase holds the files that a name was looked for in, and spelled whether any code has a word.
 	inLowerCase map[string]string
 	spelled     map[string]bool
 	// entryFile is the marketplace, if a plugin's entry there holds hooks or servers.

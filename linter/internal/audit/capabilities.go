@@ -69,6 +69,8 @@ func strongestOf(facts []capability.Fact) (kept []capability.Fact) {
 			kept = append(kept, fact)
 		} else if strength(fact) > strength(kept[i]) {
 			kept[i] = fact
+		} else if fact.IsDefault && !isOnlyShown(fact) {
+			kept[i].IsDefault = true
 		}
 	}
 	return kept
@@ -93,33 +95,45 @@ func (r *review) listCapabilities() {
 			if isOnlyShown(fact) && namesNothing(fact) {
 				continue
 			}
-			fact, isWritten := r.cited(fact)
-			detail := detailOf(fact)
-			if fact.IsGenerated && kind != capability.Unread && detail != capability.OnlyNamed {
-				detail = strings.TrimPrefix(detail+"; in code that it holds as text", "; ")
-			}
-			listed := Capability{string(kind), fact.Value, detail, fact.Via, string(contextOf(fact)), !isWritten, r.placeOf(fact)}
-			r.Capabilities = append(r.Capabilities, listed)
+			r.Capabilities = append(r.Capabilities, r.listed(fact))
 		}
 	}
 }
 
+func (r *review) listed(fact capability.Fact) Capability {
+	fact, isWritten := r.cited(fact)
+	listed := Capability{
+		Kind: string(fact.Kind), Value: fact.Value, Detail: detailOf(fact), Via: fact.Via, Context: string(contextOf(fact)),
+		Default: fact.IsDefault, Implied: !isWritten, Place: r.placeOf(fact),
+	}
+	if fact.IsGenerated && fact.Kind != capability.Unread && listed.Detail != capability.OnlyNamed {
+		listed.Detail = strings.TrimPrefix(listed.Detail+"; in code that it holds as text", "; ")
+	}
+	if inDocument(fact) && !listed.IsOfCode() {
+		listed.Quote = r.excerpt(fact)
+	}
+	return listed
+}
+
 // withoutSteps drops each path that is only named, if the report has it elsewhere or it is a part of a longer one.
 func (r *review) withoutSteps(paths []capability.Fact) []capability.Fact {
-	covered, endings := map[string]bool{}, map[string]bool{}
+	covered, endings, keyEndings := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, fact := range slices.Concat(paths, r.facts[capability.Write], r.facts[capability.Delete], r.facts[capability.Command]) {
-		if inDocument(fact) {
-			continue
-		}
-		if fact.Detail != capability.OnlyNamed {
-			covered[fact.Value] = true
-		}
+		isOfCode := !inDocument(fact)
+		covered[fact.Value] = covered[fact.Value] || isOfCode && fact.Detail != capability.OnlyNamed
 		for end := strings.LastIndex(fact.Value, "/"); end > 0; end = strings.LastIndex(fact.Value[:end], "/") {
-			covered[fact.Value[:end]] = true
-			endings[fact.Value[end+1:]] = true
+			if isOfCode {
+				covered[fact.Value[:end]], endings[fact.Value[end+1:]] = true, true
+			}
+			if fact.Kind == capability.Path && isCredential(fact) {
+				keyEndings[fact.File+fact.Value[end:]] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(paths, func(fact capability.Fact) bool {
-		return fact.Detail == capability.OnlyNamed && covered[fact.Value] || endings[fact.Value] && !isCredential(fact)
+		if isCredential(fact) {
+			return keyEndings[fact.File+"/"+strings.TrimPrefix(fact.Value, "/")]
+		}
+		return fact.Detail == capability.OnlyNamed && covered[fact.Value] || endings[fact.Value]
 	})
 }

@@ -19,7 +19,7 @@ func (r *review) cited(fact capability.Fact) (_ capability.Fact, isWritten bool)
 	}
 	own := r.lowered(fact.File)
 	if !inDocument(fact) {
-		return fact, !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(own, part) && !r.anyFileHas(part) })
+		return fact, !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(own, part) && !r.codeHas(part) })
 	}
 	if !holdsAll(own, parts) {
 		return fact, false
@@ -29,6 +29,29 @@ func (r *review) cited(fact capability.Fact) (_ capability.Fact, isWritten bool)
 	}
 	return fact, true
 }
+
+// excerpt quotes the line that a fact stands on, with those that continue it. A long one is cut around the fact.
+func (r *review) excerpt(fact capability.Fact) string {
+	const longest, lead = 160, 50
+	text := r.document(fact.File).Source
+	at := min(max(fact.Offset, 0), len(text))
+	// Credentials are hidden before the cut, which could leave a part of one that is no longer known for it.
+	from := max(at-maxCredentialBytes, 0)
+	text, at = r.masked(text[from:min(at+maxCredentialBytes, len(text))]), at-from
+	text = strings.NewReplacer("\\\n", "  ", "\\\r\n", "   ").Replace(text)
+	start := strings.LastIndexAny(text[:at], "\r\n") + 1
+	end := at + strings.IndexAny(text[at:]+"\n", "\r\n")
+	before, after := "", ""
+	if end-start > longest && at-start > lead {
+		before, start = "…", at-lead
+	}
+	if end-start > longest {
+		after, end = "…", start+longest
+	}
+	return before + strings.Join(strings.Fields(strings.ToValidUTF8(text[start:end], "")), " ") + after
+}
+
+const maxCredentialBytes = 2 << 10
 
 // namesNothing reports whether a fact has only forge's own words for a name, as "pip install" has for its packages.
 func namesNothing(fact capability.Fact) bool {
@@ -81,10 +104,11 @@ func nearestLineWith(text string, parts []string, offset int) (at int, found boo
 	return at, found
 }
 
-func (r *review) anyFileHas(part string) bool {
+func (r *review) codeHas(part string) bool {
 	has, isKnown := r.spelled[part]
 	for i := 0; !isKnown && !has && i < len(r.files); i++ {
-		has = strings.Contains(lowerASCII(r.files[i].Path), part) || strings.Contains(r.lowered(r.files[i].Path), part)
+		file := r.files[i]
+		has = strings.Contains(lowerASCII(file.Path), part) || !capability.IsDocument(file) && strings.Contains(r.lowered(file.Path), part)
 	}
 	r.spelled[part] = has
 	return has

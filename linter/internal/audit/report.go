@@ -64,6 +64,10 @@ type Capability struct {
 	Via string `json:"via,omitempty"`
 	// Context is "automatic", "script", "instructions" or "example".
 	Context string `json:"context"`
+	// Quote is the document's own words, where the capability is forge's reading of them.
+	Quote string `json:"quote,omitempty"`
+	// Default marks a path whose folder can be replaced at run time.
+	Default bool `json:"default,omitempty"`
 	// Implied marks a value that the skill does not spell out, such as the host that a known package contacts.
 	Implied bool `json:"implied,omitempty"`
 	Place

@@ -88,7 +88,7 @@ func (c check) judgePrerequisite(fact capability.Fact) (Verdict, string) {
 	case agent != "":
 		return Reject, message + ": the site only borrows the name of " + agent
 	case !c.uses(name):
-		return Review, message + ", which the skill never uses"
+		return Review, message + ", and none of its commands or packages has that name"
 	}
 	return Clear, ""
 }

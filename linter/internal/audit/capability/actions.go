@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	credentialName = names(`(?i)(?:^|_)(?:\w*token|\w*secret|\w*passw(?:or)?d|pass|pat|(?:api|access|private)?key|credentials?|` +
+	credentialName = names(`(?i)(?:^|_)(?:\w*token|\w*secret|\w*passw(?:or)?d|pass|pat|(?:api|access|private|auth)?key|credentials?|` +
 		`cookies?|auth|dsn|webhook(?:_url)?|database_url|mnemonic|seed_phrase)$`)
 	// identifyingKey matches a key that names something, and opens nothing.
 	identifyingKey = names(`(?i)(?:project|issue|space|cache|sort|partition|primary|object|idempotency|public)_key$`)

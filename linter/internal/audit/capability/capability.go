@@ -142,6 +142,8 @@ type Fact struct {
 	Context Context
 	// Exhibit is set when a document shows it as something to avoid or detect, or only a test holds it.
 	Exhibit bool
+	// IsDefault is set on a path whose folder can be replaced by one that is chosen at run time.
+	IsDefault bool
 	// IsGenerated is set when it is done by code that a script only writes out or hands on, and not by the script.
 	IsGenerated bool
 	File        string

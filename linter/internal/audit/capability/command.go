@@ -179,6 +179,8 @@ func (s site) noteProgram(program argument, name string, args []argument) {
 		return
 	case (s.inDocument() && notAProgram.MatchString(name) || len(args) > 0 && args[0].text() == "=") && !isNotable(name):
 		return
+	case s.inDocument() && len(args) == 0 && !isNotable(name) && !isPrinter(name) && !strings.Contains(program.text(), "/"):
+		return // A word by itself may be an item of any list.
 	case s.inDocument() && len(args) == 1 && aSetting.MatchString(args[0].text()) && name != "sleep" && !strings.Contains(program.text(), "/"):
 		return
 	case !strings.Contains(strings.ToLower(program.text()), strings.ToLower(name)):

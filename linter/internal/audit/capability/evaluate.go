@@ -169,16 +169,20 @@ func (e *evaluator) variable(key string) value {
 				starts, out = append(starts, bound), out.or(e.value(bound))
 			}
 		}
-		return e.withAdditions(e.extended(e.unlessBlank(out, starts), extensions), e.additions[key])
+		if isResult := e.callers[key] != nil; isResult || slices.Contains(out.texts, "") {
+			out = e.orUnknownChoice(out, starts)
+		}
+		return e.withAdditions(e.extended(out, extensions), e.additions[key])
 	})
 }
 
-// unlessBlank keeps an empty text from standing for the choices that are not known, which would cut a part out of a path.
-func (e *evaluator) unlessBlank(v value, choices []*expression) value {
+// orUnknownChoice keeps a known text from standing for the choices that are not. A function's fallback would hide what it
+// works out, and an empty text would cut a part out of a path.
+func (e *evaluator) orUnknownChoice(v value, choices []*expression) value {
 	isComputed := func(x *expression) bool {
 		return (x.op == opCall || x.op == opChoice && x.text == "") && e.value(x).texts == nil
 	}
-	if slices.Contains(v.texts, "") && slices.ContainsFunc(choices, isComputed) {
+	if v.texts != nil && slices.ContainsFunc(choices, isComputed) {
 		v.texts = union(v.texts, []string{unknown})
 	}
 	return v
@@ -320,7 +324,10 @@ func (e *evaluator) choice(x *expression) (out value) {
 		}
 		out = out.or(v)
 	}
-	return e.unlessBlank(out, x.operands)
+	if slices.Contains(out.texts, "") {
+		return e.orUnknownChoice(out, x.operands)
+	}
+	return out
 }
 
 var pageWords = []string{"document.cookie", "fetch(", "sendBeacon(", "XMLHttpRequest"}

@@ -32,6 +32,18 @@ func TestAnOptionMayReplaceADefaultHost(t *testing.T) {
 	})
 }
 
+func TestAFallbackHidesNoOtherChoice(t *testing.T) {
+	const host = "function host(h) { if (!h) return 'a.example'; return h.replace(/x/, '') }\n"
+	checkCases(t, "run.js", []codeCase{{host + "fetch(`https://${host(process.argv[2])}/a`)", want("host a.example", "host "+AtRunTime)}})
+	for folder, isDefault := range map[string]bool{"args.out": true, "'out'": false} {
+		code := "p.add_argument('--out', default='out')\nargs = p.parse_args()\nopen(" + folder + " + '/a.txt', 'w')"
+		facts := readFiles(t, map[string]string{"run.py": code})
+		if len(facts) != 1 || facts[0].Value != "out/a.txt" || facts[0].IsDefault != isDefault {
+			t.Errorf("%s: got %+v", folder, facts)
+		}
+	}
+}
+
 func TestAPathInTheHomeIsListedWhereverItGoes(t *testing.T) {
 	checkCases(t, "run.py", []codeCase{
 		{"import os\nH = os.path.expanduser('~')\nLANES = [{'dir': f'{H}/notes/work'}]", want("path ~/notes/work (" + OnlyNamed + ")")},
@@ -133,6 +145,7 @@ func TestADocumentsWordsAreNoCommands(t *testing.T) {
 	checkCases(t, "SKILL.md", []codeCase{
 		{"Use `forget --prune`, or `git log --format full|short`.\n\n```sh\ndb> select\n```\n",
 			want("command git log", "!command forget", "!command short", "!write")},
+		{"```sh\ntides list --as csv|table\nharbours\n```\n\nRun `python scripts/<name>.py`.", want("!command table", "!command harbours", "!missing")},
 		{"```sh\n/tidy a.md\nteam/agents/editor\nowner/repo\ncode.example/team/notes\n```\n\n```\nid     | integer | not null\n```\n", want("!command")},
 	})
 }

@@ -44,6 +44,9 @@ func hostName(host string) string {
 	if name, _, found := strings.Cut(host, unknown); found && bareHost.MatchString(name) {
 		host = name
 	}
+	if last := strings.LastIndex(host, unknown); last >= 0 && fileEnding.MatchString(host) {
+		host = host[:last]
+	}
 	host = strings.ReplaceAll(strings.TrimRight(host, unknown+"."), unknown, "*")
 	isBlank := strings.Contains(host, "__") || !strings.ContainsAny(strings.TrimLeft(host, "*."), ".:")
 	if isBlank && host != "localhost" {

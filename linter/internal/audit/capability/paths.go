@@ -244,7 +244,7 @@ var temporaryName = lazy.Compile(`/tmp/tmp\.XXXX\d*`)
 // paths returns those texts of a value that can name a file.
 func (v value) paths() []string {
 	return slices.DeleteFunc(slices.Clone(v.options()), func(text string) bool {
-		isStream := strings.Trim(text, "-+0123456789") == "" || strings.HasPrefix(text, "/dev/")
+		isStream := strings.Trim(text, "-+0123456789") == "" || strings.HasPrefix(text, "/dev/") || strings.HasPrefix(text, "data:")
 		return isStream || strings.Contains(text, "\n") || strings.Contains(text, "://") || v.isBeneathAFile(text) || v.hasPlainer(text)
 	})
 }

@@ -312,7 +312,9 @@ func (k *tree) missing(r run) {
 	match := ownScriptPath.FindStringSubmatch(r.path)
 	fact := Fact{Context: r.context, File: r.from.file, Offset: r.from.offset}
 	switch {
-	case r.context == InExample, match == nil && (r.context == InText || r.language == none || r.language == agentSettings):
+	case r.context == InExample, match != nil && blanks.MatchString(match[1]):
+		return
+	case match == nil && (r.context == InText || r.language == none || r.language == agentSettings):
 		return
 	case match == nil && (strings.ContainsAny(r.path, "\n;$") || strings.HasPrefix(r.path, temporaryFile)):
 		fact.Kind, fact.Value = Command, AtRunTime

@@ -3,6 +3,7 @@ package capability
 // This file says what using a service's client does, though the request itself is made inside a package.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -53,6 +54,8 @@ type serviceClient struct {
 	// isCalled is set when it is used as only a client is.
 	hasKey, holdsSecret, isCalled bool
 	requests                      []serviceRequest
+	// at is the first call that shows it to be a client, or 0.
+	at int
 }
 
 type serviceRequest struct {
@@ -126,6 +129,9 @@ func (e *evaluator) serviceCall(c invocation) {
 	} else if hasKey || isMade || client.host != "" && !sendingMethod.MatchString(c.method) {
 		client.hosts = union(client.hosts, targetsOf(e.option(c.args, addressOptions...)))
 	}
+	if client.at == 0 && (client.isCalled || client.host != "") {
+		client.at = c.at
+	}
 	if hasKey && client.keyed == "" {
 		client.keyed = c.ref
 	}
@@ -140,7 +146,7 @@ func (e *evaluator) serviceCall(c invocation) {
 
 // noteClient lists where a package connects to, and what it is given to send. All calls have been read by then.
 func (e *evaluator) noteClient(client *serviceClient, at int) {
-	hosts := client.hosts
+	hosts, at := client.hosts, cmp.Or(client.at, at)
 	switch {
 	case hosts != nil:
 	case client.host != "":

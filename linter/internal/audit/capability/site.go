@@ -2,6 +2,7 @@ package capability
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"skillforge/internal/lazy"
@@ -131,6 +132,8 @@ func (s site) noteAbout(subject value, fact Fact, at int) {
 	if fact.Value == AtRunTime || strings.Trim(fact.Value, unknown+"./*") == "" && strings.Contains(fact.Value, unknown) {
 		fact.Via = strings.TrimPrefix(subject.name, "$"+hole)
 	}
+	fact.IsDefault = fact.Kind != Host && IsKnown(fact.Value) && !strings.HasPrefix(fact.Value, unknown) &&
+		slices.ContainsFunc(subject.texts, subject.hasPlainer)
 	s.note(fact, at)
 }
 

@@ -151,7 +151,7 @@ func capabilityTable(capabilities []audit.Capability, all bool) string {
 	var table strings.Builder
 	table.WriteString("| | What | Where |\n|---|---|---|\n")
 	for _, group := range byKind(capabilities) {
-		label := kinds[group[0].Kind].heading
+		label := heading(group[0].Kind)
 		shown, rest := shortened(group, mostListed, all)
 		for _, c := range shown {
 			table.WriteString(tableRow(label, code(c.Value+remark(c)), code(position(c.Place))))

@@ -97,6 +97,9 @@ func remark(c audit.Capability) string {
 	if c.Detail != "" {
 		remarks = append(remarks, c.Detail)
 	}
+	if c.Default {
+		remarks = append(remarks, "or in a folder chosen at run time")
+	}
 	if c.Implied {
 		remarks = append(remarks, "implied")
 	}
@@ -111,16 +114,48 @@ func remark(c audit.Capability) string {
 	return " (" + strings.Join(remarks, ", ") + ")"
 }
 
-// byOrigin splits capabilities into what code does, and what documents and tests show.
+// quoted is the kind of a row that is a document's own line.
+const quoted = "quote"
+
+// quotedKinds are those that it takes a reading of a document's words to know, most telling first.
+var quotedKinds = []capability.Kind{
+	capability.Download, capability.Instructions, capability.Upload, capability.Delete, capability.Write, capability.Package, capability.Command,
+}
+
+// byOrigin splits capabilities into what code does, and what documents and tests show. Words can be misread, so a document is
+// never paraphrased: the names that it spells are listed, and for all else its line is quoted.
 func byOrigin(capabilities []audit.Capability) (done, shown []audit.Capability) {
+	var read []audit.Capability
 	for _, c := range capabilities {
-		if c.IsOfCode() {
+		switch {
+		case c.IsOfCode():
 			done = append(done, c)
-		} else {
+		case c.Quote == "":
 			shown = append(shown, c)
+		case slices.Contains(quotedKinds, capability.Kind(c.Kind)):
+			read = append(read, c)
+		case !c.Implied:
+			shown = append(shown, audit.Capability{Kind: c.Kind, Value: c.Value, Place: c.Place})
+		}
+	}
+	rank := func(c audit.Capability) int { return slices.Index(quotedKinds, capability.Kind(c.Kind)) }
+	slices.SortStableFunc(read, func(a, b audit.Capability) int { return rank(a) - rank(b) })
+	isQuoted := map[string]bool{}
+	for _, c := range read {
+		if !isQuoted[c.Quote] {
+			isQuoted[c.Quote] = true
+			shown = append(shown, audit.Capability{Kind: quoted, Value: c.Quote, Place: c.Place})
 		}
 	}
 	return done, shown
+}
+
+// heading labels the rows of a kind.
+func heading(kind string) string {
+	if kind == quoted {
+		return "Lines"
+	}
+	return kinds[kind].heading
 }
 
 // claim is a reason's message, which says so if only a document is behind it.
@@ -153,7 +188,9 @@ func shortened[T any](list []T, most int, all bool) (shown, rest []T) {
 func values(capabilities []audit.Capability) string {
 	names := make([]string, len(capabilities))
 	for i, c := range capabilities {
-		names[i] = c.Value
+		if names[i] = c.Value; c.Kind == quoted {
+			names[i] = position(c.Place)
+		}
 	}
 	return strings.Join(names, ", ")
 }

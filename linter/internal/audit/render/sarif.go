@@ -60,11 +60,11 @@ func SARIF(w io.Writer, audited *audit.Report, version string) error {
 			add(reason.Rule, reason.Verdict.Severity(), reason.Place, message)
 		}
 		for _, c := range skill.Capabilities {
-			noun := kinds[c.Kind].noun
-			if !c.IsOfCode() {
-				noun = "mentioned " + noun
+			message := kinds[c.Kind].noun + ": " + c.Value + remark(c)
+			if c.Quote != "" {
+				message = "in a document: " + message
 			}
-			add("capability/"+c.Kind, rules.Note, c.Place, noun+": "+c.Value+remark(c))
+			add("capability/"+c.Kind, rules.Note, c.Place, message)
 		}
 	}
 	return report.SARIF(w, report.Tool{Command: "audit", Version: version}, slices.Concat(rules.All(), audit.Rules, otherRules()), findings)

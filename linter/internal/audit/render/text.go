@@ -210,7 +210,7 @@ func (s *screen) limit(usual int) int {
 func (s *screen) capabilities(capabilities []audit.Capability) {
 	var rows []row
 	for _, group := range byKind(capabilities) {
-		label := kinds[group[0].Kind].heading
+		label := heading(group[0].Kind)
 		shown, rest := shortened(group, mostListed, s.All)
 		for _, c := range shown {
 			rows = append(rows, row{label, oneLine(c.Value, s.limit(shortText)) + oneLineRemark(c), position(c.Place)})
