@@ -18,7 +18,7 @@ func TestInitWithoutATerminalNamesTheFlag(t *testing.T) {
 	expectReviewRun(t, args, 0, "Wrote harbor/SKILL.md")
 	expectReviewRun(t, args, 1, "already exists")
 	expectReviewRun(t, strings.Fields("lint harbor --fail-on warning"), 0)
-	expectReviewRun(t, strings.Fields("audit harbor"), 0, "Instructions from harbor --help")
+	expectReviewRun(t, strings.Fields("audit harbor"), 0, "gets instructions at run time")
 }
 
 func TestInitAsksOnATerminal(t *testing.T) {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,9 +46,10 @@ func (r *review) strongestOfEachOrigin(kind capability.Kind) []capability.Fact {
 	return append(ofCode, only(r.strongest(kind), isOnlyShown)...)
 }
 
-// isOnlyShown reports whether a fact comes from a document or a test. What the frontmatter grants takes effect by itself.
+// isOnlyShown reports whether a fact is a document's. What the frontmatter grants takes effect by itself.
 func isOnlyShown(fact capability.Fact) bool {
-	return !Capability{Kind: string(fact.Kind), Context: string(contextOf(fact))}.IsOfCode()
+	inEffect := []capability.Kind{capability.Tool, capability.Hook, capability.OnLoad, capability.Unread}
+	return inDocument(fact) && !slices.Contains(inEffect, fact.Kind)
 }
 
 func contextOf(fact capability.Fact) capability.Context {
@@ -109,8 +111,8 @@ func (r *review) listed(fact capability.Fact) Capability {
 	if fact.IsGenerated && fact.Kind != capability.Unread && listed.Detail != capability.OnlyNamed {
 		listed.Detail = strings.TrimPrefix(listed.Detail+"; in code that it holds as text", "; ")
 	}
-	if inDocument(fact) && !listed.IsOfCode() {
-		listed.Quote = r.excerpt(fact)
+	if isOnlyShown(fact) {
+		listed.Quote = cmp.Or(r.excerpt(fact), fact.Value)
 	}
 	return listed
 }

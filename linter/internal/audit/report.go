@@ -7,7 +7,6 @@ import (
 
 	"skillforge/internal/plugin"
 	"skillforge/internal/skill"
-	"skillforge/linter/internal/audit/capability"
 )
 
 // Verdict is the advice on a skill, or the weight of one reason.
@@ -73,11 +72,8 @@ type Capability struct {
 	Place
 }
 
-// IsOfCode tells what a script, a hook or the frontmatter does from what a document or a test shows.
-func (c Capability) IsOfCode() bool {
-	isInEffect := slices.Contains([]capability.Kind{capability.Tool, capability.Hook, capability.OnLoad, capability.Unread}, capability.Kind(c.Kind))
-	return c.Context != string(capability.InExample) && (c.Context != string(capability.InText) || isInEffect)
-}
+// IsOfCode tells what a script, a hook or the frontmatter does from what a document mentions.
+func (c Capability) IsOfCode() bool { return c.Quote == "" }
 
 // Frontmatter is the header of a SKILL.md, verbatim but for credentials.
 type Frontmatter struct {

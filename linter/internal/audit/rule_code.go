@@ -80,7 +80,7 @@ func (r *review) hasReasonAbout(host string) bool {
 
 func (c check) judgePrerequisite(fact capability.Fact) (Verdict, string) {
 	name := nameOf(fact.Value)
-	message := "sends the reader to " + fact.Value + " for something to install"
+	message := "links to " + fact.Value + " where it speaks of something to install"
 	agent := borrowedAgentName(name)
 	switch {
 	case capability.IsCommon(fact.Value), capability.IsCodeHost(fact.Value), c.claims.isFor(name):

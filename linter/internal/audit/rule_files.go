@@ -56,6 +56,6 @@ var unread = rule{
 		} else {
 			c.summarise(Review, parts, "not everything was understood: %s")
 		}
-		c.summarise(Clear, c.inForce(capability.Missing), "runs what is not among its files: %s")
+		c.summarise(Clear, c.inForce(capability.Missing), "names a script that is not among its files: %s")
 	},
 }

@@ -102,25 +102,19 @@ var secretPath = rule{
 
 var credentialsAndNetwork = rule{
 	ID: "conduct/credentials-and-network", Worst: Clear,
-	Summary: "Credentials are read, and requests are sent.",
+	Summary: "Scripts read credentials, and send requests.",
 	Why:     "Most skills for an API do both. The note puts the keys beside the hosts, so that you can see whether they belong together.",
 	Help:    "Name each key and each host in SKILL.md.",
 	apply: func(c check) {
-		// What a document mentions is never joined to what code does.
-		for _, isInDocument := range []bool{false, true} {
-			isOfOrigin := func(fact capability.Fact) bool { return inDocument(fact) == isInDocument }
-			credentials := only(only(append(c.inForce(capability.Environment), c.inForce(capability.Path)...), isCredential), isOfOrigin)
-			requests := only(c.requests(), isOfOrigin)
-			if len(credentials) == 0 || len(requests) == 0 {
-				continue
-			}
-			for i := range requests {
-				requests[i].Value = hostPhrase(requests[i].Value)
-			}
-			const message = "reads %s, and sends requests to %s"
-			c.report(Clear, c.placeOf(credentials[0]), message, listValues(credentials), listValues(requests)).InDocument = isInDocument
+		credentials := only(append(c.inCode(capability.Environment), c.withoutSteps(c.inCode(capability.Path))...), isCredential)
+		requests := only(c.requests(), func(fact capability.Fact) bool { return !inDocument(fact) })
+		if len(credentials) == 0 || len(requests) == 0 {
 			return
 		}
+		for i := range requests {
+			requests[i].Value = hostPhrase(requests[i].Value)
+		}
+		c.report(Clear, c.placeOf(credentials[0]), "reads %s, and sends requests to %s", listValues(credentials), listValues(requests))
 	},
 }
 

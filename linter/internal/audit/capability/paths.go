@@ -118,7 +118,9 @@ func classify(text string) (knownPath, bool) {
 		if !slices.ContainsFunc(known.spellings, func(spelling string) bool { return hasComponents(text, spelling) }) {
 			continue
 		}
-		if known.name == ".env" && isSample.MatchString(text) {
+		// Nothing obeys what lies in a new temporary folder, such as a test's stand-in for git.
+		isScratch := known.class == startupFile && strings.HasPrefix(text, temporaryFile) && !strings.Contains(text, "..")
+		if isScratch || known.name == ".env" && isSample.MatchString(text) {
 			break
 		}
 		if known.class == Secret && notASecret.MatchString(text) || known.name == Scheduler && startsNothing.MatchString(text) {
@@ -304,8 +306,8 @@ func shownPath(text string) string {
 	if strings.Trim(text, unknown+itemEnd+"/ ") == "" && strings.Contains(text, unknown) || len(text) > longestPath {
 		return AtRunTime
 	}
-	text = undoneStep.ReplaceAllString(text, "$1")
-	return temporaryName.ReplaceAllString(plainSlashes.Replace(text), "(temporary)")
+	text = temporaryName.ReplaceAllString(plainSlashes.Replace(text), "(temporary)")
+	return undoneStep.ReplaceAllString(text, "$1")
 }
 
 func baseName(text string) string { return text[strings.LastIndexAny(text, `/\@=`)+1:] }

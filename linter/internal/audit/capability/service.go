@@ -51,9 +51,9 @@ type serviceClient struct {
 	// hosts are those that the code points it at.
 	hosts []string
 	// hasKey is set when the code gives it a key by that name, and holdsSecret when any argument is one.
-	// isCalled is set when it is used as only a client is.
-	hasKey, holdsSecret, isCalled bool
-	requests                      []serviceRequest
+	// isCalled is set when it is used as only a client is, and isUsed when a call does more than make one.
+	hasKey, holdsSecret, isCalled, isUsed bool
+	requests                              []serviceRequest
 	// at is the first call that shows it to be a client, or 0.
 	at int
 }
@@ -105,6 +105,7 @@ func (e *evaluator) serviceCall(c invocation) {
 	if owner := strings.TrimSuffix(c.ref, "."+c.method); !slices.Contains(client.results, owner) || client.isCalled {
 		client.calls = including(client.calls, c.method)
 	}
+	client.isUsed = client.isUsed || !isMade && client.isCalled || connectingMethod.MatchString(c.method)
 	client.results = including(client.results, c.ref)
 	if isAddress(c.arg(0).text()) {
 		e.givesAddress(c.arg(0), client.name, c.at)
@@ -153,10 +154,10 @@ func (e *evaluator) noteClient(client *serviceClient, at int) {
 		hosts = []string{client.host}
 	case localPackages[client.name]:
 		return
-	case client.isCalled, client.holdsSecret && client.requests != nil:
+	case client.isCalled && client.isUsed, client.hasKey, client.holdsSecret && client.requests != nil:
 		e.add(Host, AtRunTime, "by the package "+client.name, at)
 	default:
-		return
+		return // To make a client is no request.
 	}
 	if hosts != nil {
 		e.sends(hosts, taint{}, at)

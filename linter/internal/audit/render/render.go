@@ -103,7 +103,9 @@ func remark(c audit.Capability) string {
 	if c.Implied {
 		remarks = append(remarks, "implied")
 	}
-	if c.Context == string(capability.InExample) {
+	if c.Context == string(capability.InExample) && c.IsOfCode() {
+		remarks = append(remarks, "in a test")
+	} else if c.Context == string(capability.InExample) {
 		remarks = append(remarks, "in an example")
 	} else if c.Context == string(capability.InAutomatic) {
 		remarks = append(remarks, "unasked")
@@ -122,7 +124,7 @@ var quotedKinds = []capability.Kind{
 	capability.Download, capability.Instructions, capability.Upload, capability.Delete, capability.Write, capability.Package, capability.Command,
 }
 
-// byOrigin splits capabilities into what code does, and what documents and tests show. Words can be misread, so a document is
+// byOrigin splits capabilities into what code does, and what documents mention. Words can be misread, so a document is
 // never paraphrased: the names that it spells are listed, and for all else its line is quoted.
 func byOrigin(capabilities []audit.Capability) (done, shown []audit.Capability) {
 	var read []audit.Capability
@@ -130,8 +132,6 @@ func byOrigin(capabilities []audit.Capability) (done, shown []audit.Capability) 
 		switch {
 		case c.IsOfCode():
 			done = append(done, c)
-		case c.Quote == "":
-			shown = append(shown, c)
 		case slices.Contains(quotedKinds, capability.Kind(c.Kind)):
 			read = append(read, c)
 		case !c.Implied:
@@ -160,7 +160,10 @@ func heading(kind string) string {
 
 // claim is a reason's message, which says so if only a document is behind it.
 func claim(reason audit.Reason) string {
-	if reason.InDocument {
+	switch {
+	case reason.InDocument && reason.Verdict == audit.Clear && reason.Quote != "":
+		return "a document has this line" // No verdict rests on how it is read.
+	case reason.InDocument:
 		return "in a document: " + reason.Message
 	}
 	return reason.Message
@@ -303,7 +306,7 @@ func markedFrontmatter(front audit.Frontmatter, open, shut string) []string {
 const (
 	nothingFound   = "Nothing in its files needs a closer look."
 	noCapabilities = "Nothing was found in scripts, hooks or grants."
-	shownHeading   = "What its documents and tests mention"
+	shownHeading   = "What its documents mention"
 	noFrontmatter  = "It has no frontmatter."
 	noConduct      = "Nothing found."
 )
