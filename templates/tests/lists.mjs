@@ -17,9 +17,9 @@ export const desks = goods(47);
 /**
  * Runs an action on a live site, which is given the request's query and answers with a body or [body, status, headers].
  * @param {(query: any) => any} site
- * @param {{paging?: object, lookups?: any, next?: boolean, action?: any, q?: string}} options
+ * @param {{paging?: object, lookups?: any, next?: boolean, action?: any, q?: string, query?: object}} options
  */
-export function run(site, { paging, lookups, next, action, q = "desk" } = {}) {
+export function run(site, { paging, lookups, next, action, q = "desk", query } = {}) {
   /** @type {import("../skill/scripts/lib/types.mjs").Extractor} */
   const extractor = {
     action: {
@@ -34,7 +34,7 @@ export function run(site, { paging, lookups, next, action, q = "desk" } = {}) {
     },
     lookups,
     request: ({ q, token }, page = 1) =>
-      /^http/.test(page) ? { url: page } : { url: "http://shop.test/", query: { q, token, page } },
+      /^http/.test(page) ? { url: page } : { url: "http://shop.test/", query: { q, token, page, ...query } },
     read({ body }, _, page = 1, kit) {
       const data = kit.json(body);
       /** @type {Row[]} */

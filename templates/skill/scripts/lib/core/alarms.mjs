@@ -3,7 +3,7 @@
 import { askingOf } from "./asking.mjs";
 import { excerpt } from "./fault.mjs";
 import { numberIn } from "./figures.mjs";
-import { membersAround, plainName, shownMarkup, textsBeside, wall } from "./signs.mjs";
+import { envelopeIn, membersAround, plainName, shownMarkup, textsBeside, wall } from "./signs.mjs";
 import { judgeTurn } from "./turning.mjs";
 import { isMarkup } from "./verdict.mjs";
 
@@ -11,6 +11,7 @@ import { isMarkup } from "./verdict.mjs";
  * @typedef {object} Surroundings What a reply has besides its records.
  * @property {import("../types.mjs").Response} response
  * @property {number} rows
+ * @property {number} [total]
  * @property {{response: import("../types.mjs").Response, rows: number, pages: number}} [previous] The page before, and its number.
  * @property {import("./signs.mjs").Member[]} members Those of its data, and its headers.
  * @property {string[]} texts Those of its markup and its data.
@@ -45,6 +46,10 @@ const shortfall = new RegExp(
 
 const cutShort = new RegExp(shortfall, "i");
 
+/** Words, in the names of two counts, for the sources that were asked and for those that answered. */
+const asked = /total|queried|expected|requested|attempted/;
+const answered = /successful|succeeded|success|responded|responding|answered|ok/;
+
 const telling = [counted, trouble];
 
 /** @param {import("./signs.mjs").Member} member */
@@ -53,7 +58,7 @@ function isShortfall([name, value]) {
     return typeof value === "string" && shortfall.test(plainName(value));
   if (/^(?:search|query|results?)(?:is)?complete$/.test(name)) return value === false;
   if (name === "errors") return Array.isArray(value) && typeof value[0] === "string";
-  return shortfall.test(name) && (Array.isArray(value) ? value.length > 0 : /^(?:true|yes|[1-9]\d*)$/.test(value));
+  return (Array.isArray(value) ? value.length > 0 : /^(?:true|yes|[1-9]\d*)$/.test(value)) && shortfall.test(name);
 }
 
 /** @type {Record<string, (around: Surroundings) => Alarm | false | undefined>} */
@@ -78,13 +83,25 @@ const alarms = {
     return isGap && { said: "The site's link to a next page passes over one.", records: Infinity };
   },
   notice({ response, texts, boxes }) {
-    const notice =
-      texts.find((text) => trouble.test(text)) ?? boxes[0] ?? cutShort.exec(response.headers.warning ?? "")?.input;
+    const { warning } = response.headers;
+    const notice = texts.find((text) => trouble.test(text)) ?? boxes[0] ?? (warning && cutShort.exec(warning)?.input);
     return Boolean(notice) && { said: `The site says ${excerpt(notice)}.` };
   },
   flag({ members }) {
     const [name, value] = members.find(isShortfall) ?? [];
     return Boolean(name) && { said: `The site reports ${excerpt(`${name}: ${JSON.stringify(value)}`)}.` };
+  },
+  share({ response, rows, total }) {
+    const counts = envelopeIn(response, rows).filter(([, value]) => typeof value === "number");
+    for (const [, part, path] of counts) {
+      const subject = plainName(path).replace(answered, "#");
+      if (!subject.includes("#") || subject === "#") continue;
+      const [, whole] = counts.find(([, , other]) => plainName(other).replace(asked, "#") === subject) ?? [];
+      // A share of the records themselves is a statistic.
+      if (part < whole && whole !== (total ?? rows))
+        return { said: `The site reports ${excerpt(`${path}: ${part} of ${whole}`)}.` };
+    }
+    return false;
   },
   status({ response: { status } }) {
     return status !== 200 && { said: `The site answers with HTTP ${status}.` };
@@ -106,22 +123,23 @@ const alarms = {
 
 /**
  * The alarms that a page raises, by their names.
- * @param {{response?: import("../types.mjs").Response, rows: number, keys?: any[], previous?: Surroundings["previous"]}} page The keys of markup hold the rows' own text.
+ * @param {{response?: import("../types.mjs").Response, rows: number, total?: number, keys?: any[], previous?: Surroundings["previous"]}} page The keys of markup hold the rows' own text.
  * @returns {Map<string, Alarm>}
  */
-export function alarmsOf({ response, rows, keys = [], previous }) {
+export function alarmsOf({ response, rows, total, keys = [], previous }) {
   const raised = new Map();
   if (!response) return raised;
   const isInRow = (/** @type {string} */ text) => keys.some((key) => typeof key === "string" && key.includes(text));
   const texts = textsBeside(response, rows, keys, (text) => telling.some((form) => form.test(text)));
-  const boxes = [...shownMarkup(response).matchAll(errorBox)].map(([, text]) => text.replace(/\s+/g, " ").trim());
+  const boxes = isMarkup(response) ? [...shownMarkup(response).matchAll(errorBox)] : [];
   const around = {
     response,
     rows,
+    total,
     previous,
     members: membersAround(response, rows),
     texts,
-    boxes: boxes.filter((text) => !isInRow(text)),
+    boxes: boxes.map(([, text]) => text.replace(/\s+/g, " ").trim()).filter((text) => !isInRow(text)),
   };
   for (const [name, find] of Object.entries(alarms)) {
     const alarm = find(around);

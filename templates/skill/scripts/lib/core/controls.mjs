@@ -8,6 +8,7 @@ import { fetchPage, firstPage, hasArgs, lookUp, wireFor } from "./page.mjs";
 import { digest } from "./resume.mjs";
 import { tellingText } from "./tallies.mjs";
 import { judgeTurn } from "./turning.mjs";
+import { hasWord, sizeWords } from "./vocabulary.mjs";
 import { Yardstick } from "./yardstick.mjs";
 
 /**
@@ -141,6 +142,24 @@ export async function checkUnlinked(site, args, end) {
   if (isNew && (!text || mostMention(page.items, text))) {
     throw new Fault("incomplete", "The site has a further page, to which the last one does not link.");
   }
+}
+
+/**
+ * Whether the last page has a further row when its request names a size, and asks for one more.
+ * @param {Site} site
+ * @param {Args} args
+ * @param {import("./figures.mjs").Stop} last
+ */
+export async function givesLongerPage(site, args, { cursor, rows }) {
+  const wire = wireFor(site, args, cursor);
+  const members = [...askingOf(wire).members.values()];
+  const size = members.find(({ name, value }) => value === String(rows) && hasWord(name, sizeWords));
+  if (!size || !/^\w+$/.test(size.name)) return false;
+  const spelt = new RegExp(`(?<=\\b${size.name}(?:=|": ?"?))${rows}\\b`);
+  const lengthen = (/** @type {string} */ text) => text.replace(spelt, String(rows + 1));
+  const send = () => site.send({ ...wire, url: lengthen(wire.url), body: wire.body && lengthen(wire.body) });
+  const page = await unlessFaulty(fetchPage({ ...site, send }, args, cursor));
+  return (page?.items.length ?? 0) > rows;
 }
 
 /**

@@ -200,7 +200,9 @@ async function namesAnother(response, items, asked, example, pageFor) {
  * @param {string} text
  */
 export function mostMention(items, text) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
   const shown = items.map((item) => JSON.stringify(Object.values(item)).toLowerCase());
-  return shown.filter((values) => words.some((word) => values.includes(word))).length * 2 > items.length;
+  const mostHave = (/** @type {string[]} */ words) =>
+    shown.filter((values) => words.some((word) => values.includes(word))).length * 2 > items.length;
+  // The whole text is usually there, which spares a short run the tables of Unicode.
+  return mostHave([text.toLowerCase()]) || mostHave(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""]);
 }

@@ -80,6 +80,18 @@ export function checkPastTheEnd(error, pager, account) {
 }
 
 /**
+ * Whether a cursor with the last rows shows that the site knew of more. Many give one with any full page, so there the
+ * example must have ended on a full page without it.
+ * @param {Pager} pager
+ * @param {Account} account
+ */
+export function looksAhead({ longest = NaN, size = NaN }, { sizes }) {
+  // A site that filters after paging has short pages before the last too, and does not know what follows.
+  const firstShort = sizes.findIndex((rows) => rows < size);
+  return firstShort < 0 ? longest % size === 0 : firstShort === sizes.length - 1;
+}
+
+/**
  * Throws unless every record is accounted for.
  * @param {Pager} pager
  * @param {Account} account

@@ -10,6 +10,9 @@ const leastRows = 3;
 /** @type {WeakMap<object, Promise<Fault | undefined>>} By action, since once is enough for all the inputs of a run. */
 const verdicts = new WeakMap();
 
+/** The blocks of Unicode that hold scripts. Compiling `\p{L}` would take longer than the rest of this check. */
+const letters = /[a-z\u00c0-\u1fff\u3040-\ud7ff]+/g;
+
 /** @param {any} value */
 const spelt = (value) =>
   String(value ?? "")
@@ -21,9 +24,9 @@ const spelt = (value) =>
  * @param {any} value
  */
 function formOf(value) {
-  const text = spelt(value);
-  const kinds = [/\p{L}/u, /\p{N}/u, /\p{L} +\p{L}/u, /^\p{N}/u].map((kind) => Number(kind.test(text)));
-  return kinds.join("") + (/\s/.test(text) ? "" : (/[@/:]/.exec(text)?.[0] ?? ""));
+  const shape = spelt(value).replace(letters, "a").replace(/\d+/g, "0").replace(/\s+/g, " ");
+  const kinds = [shape.includes("a"), shape.includes("0"), shape.includes("a a"), shape.startsWith("0")];
+  return kinds.join() + (shape.includes(" ") ? "" : (/[@/:]/.exec(shape)?.[0] ?? ""));
 }
 
 /**
@@ -33,8 +36,8 @@ function formOf(value) {
  */
 function looksInPlace(items, record) {
   const forms = Object.values(record).map(formOf);
-  const keepsForm = (/** @type {string} */ name) =>
-    items.filter((item) => formOf(item[name]) === formOf(record[name])).length * 2 > items.length;
+  const keepsForm = (/** @type {string} */ name, /** @type {number} */ index) =>
+    items.filter((item) => formOf(item[name]) === forms[index]).length * 2 > items.length;
   return new Set(forms).size === forms.length && Object.keys(record).every(keepsForm);
 }
 

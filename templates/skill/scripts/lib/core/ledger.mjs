@@ -7,6 +7,7 @@ import { withoutSession } from "./vocabulary.mjs";
  * @property {string} key The digest of what tells it from others: its id, or its text and links.
  * @property {string} print That of its key and its values.
  * @property {string} [mark] Its id, or its links.
+ * @property {string} [id] The digest of that.
  */
 
 const idName = /^(?:_?id|uuid|guid|key|slug|sha|url|href|\w+(?:_id|Id))$/;
@@ -22,26 +23,38 @@ function markOf(key) {
 }
 
 /**
- * @param {import("../types.mjs").Page} page
- * @returns {Row[]}
+ * @param {import("../types.mjs").Item} item
+ * @param {any} given Its key.
+ * @returns {Row}
  */
+function rowOf(item, given) {
+  // A link's guard against forgery may differ each time that the same row is served.
+  const plain = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
+  const [key, mark] = [digest(plain), markOf(plain)];
+  return { key, print: digest([key, item]), mark, id: mark && digest(mark) };
+}
+
+/** @type {WeakMap<object, Row[]>} By a page's records, which several checks look at. */
+const knownRows = new WeakMap();
+
+/** @param {import("../types.mjs").Page} page */
 export function rowsOf({ items, keys }) {
-  return items.map((item, index) => {
-    const given = keys?.[index] ?? item;
-    // A link's guard against forgery may differ each time that the same row is served.
-    const key = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
-    return { key: digest(key), print: digest([key, item]), mark: markOf(key) };
-  });
+  const rows = knownRows.get(items) ?? items.map((item, index) => rowOf(item, keys?.[index] ?? item));
+  knownRows.set(items, rows);
+  return rows;
 }
 
 /**
  * The same for a page and its repeat, although the links of a repeat may name another page to return to.
  * @param {import("../types.mjs").Page} page
  */
-export function signatureOf({ items, keys = [] }) {
+export function signatureOf(page) {
+  const { keys = [] } = page;
   const hasIds = keys.length > 1 && keys.every((key) => !(key instanceof Object)) && new Set(keys).size === keys.length;
   const isMarkup = String(keys[0]).includes("\n");
-  return digest(isMarkup ? keys.map((key) => key.replace(/\?.*/g, "")) : hasIds ? keys : [keys, items]);
+  return digest(
+    isMarkup ? keys.map((key) => key.replace(/\?.*/g, "")) : hasIds ? keys : rowsOf(page).map(({ print }) => print),
+  );
 }
 
 /**
@@ -57,7 +70,7 @@ function overlapOf(before, after) {
 }
 
 /** @param {Row} row */
-const numberOf = ({ mark = "" }) => Number(/\d+/.exec(mark)?.[0]);
+export const numberOf = ({ mark = "" }) => Number(/\d+/.exec(mark)?.[0]);
 
 /** Fewer rows than this may be in order by chance. */
 const leastInOrder = 5;
@@ -108,7 +121,7 @@ export class Ledger {
   idsOf(rows) {
     const marked = rows.filter(({ mark }) => mark);
     this.#marksAreIds &&= new Set(marked.map(({ mark }) => mark)).size === marked.length;
-    return rows.map(({ mark, print }) => (this.#marksAreIds && mark ? digest(mark) : print));
+    return rows.map(({ id, print }) => (this.#marksAreIds && id) || print);
   }
 
   /** @param {Row[]} rows */

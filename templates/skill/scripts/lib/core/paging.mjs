@@ -1,9 +1,16 @@
 // Walks an action's pages, and gives each record once, even while the list changes.
 import { alarmsOf } from "./alarms.mjs";
 import { garbledIn } from "./charset.mjs";
-import { checkFirstPage, checkSearchKept, checkSilentCap, checkSurroundings, checkUnlinked } from "./controls.mjs";
+import {
+  checkFirstPage,
+  checkSearchKept,
+  checkSilentCap,
+  checkSurroundings,
+  checkUnlinked,
+  givesLongerPage,
+} from "./controls.mjs";
 import { checkFallback, checkWayOn, isEmptySearch } from "./diagnose.mjs";
-import { changed, checkAlarms, checkComplete, checkPastTheEnd, endsFull, reachedTotal } from "./ending.mjs";
+import { changed, checkAlarms, checkComplete, checkPastTheEnd, endsFull, looksAhead, reachedTotal } from "./ending.mjs";
 import { checkExample } from "./example.mjs";
 import { Fault, excerpt } from "./fault.mjs";
 import { Ledger, isInOrderOfIds, rowsOf, signatureOf } from "./ledger.mjs";
@@ -11,6 +18,7 @@ import { checkLonePage } from "./lone.mjs";
 import { pagerOf } from "./pagers.mjs";
 import { Pages } from "./pages.mjs";
 import { anchorsOf, digest, shiftOf } from "./resume.mjs";
+import { Seams, hasShortPage } from "./seams.mjs";
 import { signsOf } from "./signs.mjs";
 import { Withheld } from "./withheld.mjs";
 
@@ -52,6 +60,7 @@ class Walker {
   /** Rows of the page after `place` that are delivered already, since the list has grown. */
   #pushedOn = 0;
   #signatures = new Set();
+  #seams = new Seams();
   /** @type {string | undefined} */
   #garbled;
   /** @type {import("../types.mjs").Item[]} The records of the page before. */
@@ -234,10 +243,16 @@ class Walker {
     const passed = fresh.splice(0, place.discard ?? 0).length;
     const taken = fresh.splice(0, this.room);
     this.room -= taken.length;
+    if (page.total === undefined)
+      this.#seams.add(
+        taken.map((index) => rows[index]),
+        !isAgain,
+      );
 
     account.count += passed + taken.length;
     if (rows.length > 0 || isAgain) account.total = page.total ?? account.total;
-    if (rows.length > 0 && (!isAgain || account.sizes.length === 0)) account.sizes.push(rows.length);
+    // A page that is read again may have been short for a moment.
+    if (rows.length > 0) account.sizes.push(Math.max(rows.length, (isAgain && account.sizes.pop()) || 0));
     if (rows.length > 0 && page.response) {
       const { response, items, keys, controls } = page;
       if (!isAgain) account.previous = account.last;
@@ -292,6 +307,31 @@ class Walker {
     return pager.counts && reachedTotal(account) && !endsFull(pager, account) ? "total" : undefined;
   }
 
+  /** With no total to go by, looks for rows that were left out between the pages. */
+  #checkSeams() {
+    const { account, pager } = this;
+    const { watches = [] } = this.site.extractor.action;
+    // An offset or a cursor goes on from the last row that came, however few did.
+    if (watches.includes("short") && pager.slides && pager.kind !== "offset" && hasShortPage(account.sizes, pager)) {
+      throw new Fault("incomplete", "A page in the middle of the list has fewer records than the others.");
+    }
+    if (watches.includes("gap") && this.#seams.passOver) {
+      throw new Fault("incomplete", "The records' ids run evenly, but pass over one where two pages meet.");
+    }
+  }
+
+  /**
+   * The last rows had a way on, and it gave no more.
+   * @param {import("./figures.mjs").End} end
+   */
+  async #checkDeadEnd({ last, isFull }) {
+    const { account, args, pager, site } = this;
+    const isSure = site.extractor.action.watches?.includes("deadend") && looksAhead(pager, account);
+    if (isSure || (isFull && (await givesLongerPage(site, args, last)))) {
+      throw new Fault("incomplete", "The site's cursor says that more records follow, and leads to an empty page.");
+    }
+  }
+
   /** With no total to go by, looks once more at both ends of the list. */
   async #checkEnds() {
     const { account, ledger, pager, source } = this;
@@ -323,7 +363,11 @@ class Walker {
     if (site.extractor.action.single) return;
     const end = last && { first, last, previous, final, isFull: endsFull(pager, account) && last.rows >= leastFull };
     if (end && total === undefined) await checkSurroundings(site, args, end);
-    if (total === undefined) await this.#checkEnds();
+    if (total === undefined) {
+      this.#checkSeams();
+      await this.#checkEnds();
+      if (end?.final && pager.ends === "absent" && !pager.counts && !pager.turns) await this.#checkDeadEnd(end);
+    }
     if (end?.isFull && total === undefined && account.next === undefined) await checkUnlinked(site, args, end);
     if (end) await checkSilentCap(site, args, pager, end);
   }

@@ -94,7 +94,7 @@ function envelopeOf(data, rows, depth = deepestEnvelope, above = "") {
  */
 export function signsOf(response, rows, before = {}) {
   const hasLink = /rel="?next\b/.test(response?.headers.link ?? "");
-  const data = objectIn(response?.body ?? "");
+  const data = objectIn(response);
   const isPending = response?.status === 202 && rows === 0;
   if (isPending) return { fault: new Fault("server_error", "The site has not got its answer ready (HTTP 202).", 202) };
   if (rows === 0 && response?.headers["retry-after"]) {
@@ -124,9 +124,15 @@ export function signsOf(response, rows, before = {}) {
   };
 }
 
-/** @param {string} body */
-function objectIn(body) {
-  return /^\s*\{/.test(body) ? dataIn(body) : undefined;
+/** @type {WeakMap<object, any>} By response, which several checks look at. */
+const knownData = new WeakMap();
+
+/** @param {import("../types.mjs").Response | undefined} response */
+function objectIn(response) {
+  if (!response) return undefined;
+  if (!knownData.has(response))
+    knownData.set(response, /^\s*\{/.test(response.body) ? dataIn(response.body) : undefined);
+  return knownData.get(response);
 }
 
 /**
@@ -134,7 +140,7 @@ function objectIn(body) {
  * @param {number} rows
  */
 export function envelopeIn(response, rows) {
-  return envelopeOf(objectIn(response?.body ?? "") ?? {}, rows);
+  return envelopeOf(objectIn(response) ?? {}, rows);
 }
 
 /**
@@ -143,13 +149,16 @@ export function envelopeIn(response, rows) {
  * @param {number} rows
  * @returns {Member[]}
  */
-export function membersAround({ headers, body }, rows) {
+export function membersAround(response, rows, headers = response.headers) {
   const isOfList = (/** @type {[string, any]} */ [name, value]) =>
     !isObject(value) ||
     names.report.test(name) ||
     /pag/i.test(name) ||
     holdsList(value, ({ length }) => length === rows);
-  return envelopeOf({ ...headers, ...Object.fromEntries(Object.entries(objectIn(body) ?? {}).filter(isOfList)) }, rows);
+  return envelopeOf(
+    { ...headers, ...Object.fromEntries(Object.entries(objectIn(response) ?? {}).filter(isOfList)) },
+    rows,
+  );
 }
 
 /**
@@ -170,6 +179,7 @@ export function shownMarkup(response) {
  * @param {import("../types.mjs").Response | undefined} response
  */
 function textPieces(response) {
+  if (!response || !isMarkup(response)) return [];
   return shownMarkup(response)
     .replace(/<\/?(?:b|strong|em|i|span)\b[^>]*>/gi, "")
     .split(/<[^>]*>/)
@@ -185,7 +195,7 @@ function textPieces(response) {
  * @returns {string[]}
  */
 export function textsBeside(response, rows, keys, test) {
-  const remarks = membersAround({ ...response, headers: {} }, rows).flatMap(([, value]) =>
+  const remarks = membersAround(response, rows, {}).flatMap(([, value]) =>
     Array.isArray(value) && value.length === rows ? [] : value,
   );
   /** @type {string[] | undefined} */

@@ -1,6 +1,6 @@
 // Notices records that stand in for others, as those behind a paywall do.
 import { doubtsOf } from "./doubt.mjs";
-import { wall } from "./signs.mjs";
+import { isWall } from "./walls.mjs";
 
 /** @typedef {import("../types.mjs").Item} Item */
 
@@ -15,20 +15,20 @@ const mask = /^\W{0,2}([*•●█▇▒░#])\1\1[*•●█▇▒░#\s.,@-]*$
 /** A longer text that speaks of a login is a record's own. */
 const longestPlaceholder = 80;
 
+/** A placeholder comes again within this many values. */
+const mostRemembered = 1000;
+
 export class Withheld {
-  /** @type {Map<string, {opening: Set<string>, value?: any, run: number}>} Each field's first values, and its latest run of one. */
+  /** @type {Map<string, {opening: Set<string>, recent: Set<any>, value?: any, run: number}>} Each field's first values, its recent ones, and its latest run of one. */
   #fields = new Map();
   #count = 0;
-  /** Values that seem to hide another. In a list, one is believed when it comes again, or comes last. */
-  #suspects = new Set();
   /** @type {string | undefined} */
   #placeholder;
 
   /** @param {import("../types.mjs").Action} action */
-  constructor({ alwaysFilled = [], example, single }) {
-    for (const name of alwaysFilled) this.#fields.set(name, { opening: new Set(), run: 0 });
+  constructor({ alwaysFilled = [], example }) {
+    for (const name of alwaysFilled) this.#fields.set(name, { opening: new Set(), recent: new Set(), run: 0 });
     this.example = example?.record ?? {};
-    this.isSingle = single;
   }
 
   /** @param {Item[]} items */
@@ -42,9 +42,9 @@ export class Withheld {
         if (this.#count < leastDistinct) field.opening.add(value);
         field.run = value === field.value ? field.run + 1 : 1;
         field.value = value;
-        if (!this.#hides(name, value)) continue;
-        if (this.isSingle || this.#suspects.has(value)) this.#placeholder = value;
-        this.#suspects.add(value);
+        if (field.recent.has(value) && this.#hides(name, value)) this.#placeholder = value;
+        if (field.recent.size === mostRemembered) field.recent.clear();
+        field.recent.add(value);
       }
       this.#count++;
       // A skeleton has one text in all its fields, and may stand anywhere.
@@ -55,15 +55,16 @@ export class Withheld {
 
   /**
    * Whether a value says that it hides another, in a field that is known to have others.
+   * It is believed when it comes again, or comes last.
    * @param {string} name
    * @param {any} value
    */
   #hides(name, value) {
     if (typeof value !== "string" || value.length > longestPlaceholder) return false;
-    if (!mask.test(value) && !wall.test(value)) return false;
+    if (!mask.test(value) && !isWall(value)) return false;
     const usual = this.example[name] ?? [...(this.#fields.get(name)?.opening ?? [])][0];
     // Stars may be a rating.
-    return /[\p{L}\p{N}]/u.test(usual) && !wall.test(usual);
+    return /[\p{L}\p{N}]/u.test(usual) && !isWall(usual);
   }
 
   /** The latest values of the fields that told the first records apart, if those have all stopped changing. */
@@ -76,7 +77,7 @@ export class Withheld {
 
   /** The text that stands in the place of values, if one does. In any language, that is so where a list ends stalled. */
   placeholder() {
-    const teaser = [...this.#fields.values()].find(({ value }) => this.#suspects.has(value))?.value;
+    const teaser = [...this.#fields].find(([name, { value }]) => this.#hides(name, value))?.[1].value;
     return this.#placeholder ?? teaser ?? this.#stalled()?.[0];
   }
 }
