@@ -54,7 +54,9 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*skilldir.Sk
 	for _, one := range append([]*prove.Proof{proof}, listers...) {
 		skill.Put(one)
 	}
-	s.keepKeys(ctx, skill, proof)
+	if err := s.keepKeys(ctx, skill, proof); err != nil {
+		return nil, err
+	}
 	skill.KeepLandmark(proof, s.w.Recording, s.w.Secrets())
 	if d.AnyHost {
 		skill.Recipe.BaseURL = cmp.Or(skill.Recipe.BaseURL, proof.Action.Origin())
@@ -76,15 +78,19 @@ func (s *Search) Assemble(ctx context.Context, proof *prove.Proof) (*skilldir.Sk
 }
 
 // keepKeys takes the API keys in the draft's address and the action's requests out of the skill, and tells the author where they go.
-func (s *Search) keepKeys(ctx context.Context, skill *skilldir.Skill, proof *prove.Proof) {
+func (s *Search) keepKeys(ctx context.Context, skill *skilldir.Skill, proof *prove.Proof) error {
 	evidence := apikey.Evidence{Address: s.draft.URL, Action: proof.Action, Items: proof.Items, Recording: s.w.Recording}
 	if !s.w.offline && !s.draft.Write {
 		evidence.Try = func(a *recipe.Action) (string, bool) { return s.prover.Try(ctx, proof, a) }
 	}
-	keys := evidence.Keys(skill.Recipe.Name, skill.Keys())
+	keys, err := evidence.Keys(skill.Recipe.Name, skill.Keys())
+	if err != nil {
+		return err
+	}
 	profileName := cmp.Or(s.draft.Profile, skill.Recipe.Name+"-keys")
 	skill.KeepKeys(keys, profileName)
 	proof.Doubts = append(proof.Doubts, keys.Notes(profileName)...)
+	return nil
 }
 
 // chain joins the proved action to the one that it follows.

@@ -19,7 +19,7 @@ func TestAKeyWithNoTellingNameIsRedactedByItsUse(t *testing.T) {
 	for _, entry := range Redact(log).Entries {
 		fmt.Fprint(&kept, entry.Request.URL, entry.Request.Headers, string(entry.Response.Body))
 	}
-	for value, stays := range map[string]bool{link: false, client: false, id: true, cursors[0]: true, cursors[1]: true} {
+	for value, stays := range map[string]bool{link: false, client: false, id: false, cursors[0]: true, cursors[1]: true} {
 		if strings.Contains(kept.String(), value) != stays {
 			t.Errorf("%s: %s", value, &kept)
 		}

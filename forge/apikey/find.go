@@ -1,6 +1,7 @@
 package apikey
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"net/url"
@@ -33,8 +34,12 @@ type Evidence struct {
 	Try func(*recipe.Action) (code string, isSame bool)
 }
 
+// ErrInContent means that a key cannot be kept out of a skill, since its name in the records or in a write would be wrong data.
+var ErrInContent = errors.New("the address has what may be a secret link, and the skill's records or its write repeat it, so it " +
+	"cannot be kept out of the skill: leave out the field that has it, or give it with --param and an example that you may share")
+
 // Keys lists them, with names that differ from those which the skill has for other keys. Arguments are never keys.
-func (e Evidence) Keys(skill string, known Keys) (keys Keys) {
+func (e Evidence) Keys(skill string, known Keys) (keys Keys, err error) {
 	judged := map[string]bool{}
 	judge := func(name, value string, isKey func(string) bool) {
 		isArgument := slices.ContainsFunc(e.Action.Params, func(p recipe.Param) bool { return strings.Contains(p.Example, value) })
@@ -45,7 +50,13 @@ func (e Evidence) Keys(skill string, known Keys) (keys Keys) {
 		judged[value] = true
 	}
 	for _, page := range e.addresses() {
-		isKey := func(value string) bool { return e.isKey(value, page) }
+		isKey := func(value string) bool {
+			isKey, isRepeated := e.isKey(value, page)
+			if isRepeated {
+				err = ErrInContent
+			}
+			return isKey
+		}
 		for name, value := range partsOf(page) {
 			if secret.Distinctive(value) && secret.InQuery(name, value) {
 				judge(name, value, func(string) bool { return true })
@@ -64,11 +75,11 @@ func (e Evidence) Keys(skill string, known Keys) (keys Keys) {
 	if (e.Recording.HasLogin || keys != nil) && !e.Action.IsWrite() {
 		for _, request := range e.Action.Requests {
 			for _, value := range secret.Unguessable(strings.Join(request.Templates(), " ")) {
-				judge("request", value, func(value string) bool { return !e.isInScript(value) && e.isKey(value, nil) })
+				judge("request", value, func(value string) bool { return !e.isInScript(value) && e.isRequestKey(value) })
 			}
 		}
 	}
-	return keys
+	return keys, err
 }
 
 // isCode reports whether a value is one word of eight characters or more, with both letters and digits.
@@ -113,22 +124,38 @@ func (e Evidence) isSecretLink(page *url.URL, value, code string) bool {
 	return isUnguessable && !needsLogin && !secret.IsPublic(page.String(), e.Recording.Page.DOM, value)
 }
 
-// isKey judges a value whose name says nothing, by what the site does without it. The page is the address that has it, or nil.
-func (e Evidence) isKey(value string, page *url.URL) bool {
-	code, isSame := "", false
-	if e.Try != nil {
-		code, isSame = e.Try(e.withWrong(value))
+// isKey judges a value in an address whose name says nothing, by what the site does without it.
+// isRepeated means that it may be a secret link, and that the skill's content has it.
+func (e Evidence) isKey(value string, page *url.URL) (isKey, isRepeated bool) {
+	code, isSame := e.tryWrong(value)
+	switch isPrivate := e.Recording.HasLogin; {
+	case isRefusal(code) && !isPrivate:
+		return true, false
+	case isSame && !isPrivate:
+		return false, false
+	case e.isInContent(value):
+		isOpen := !isPrivate || e.Action.Login != nil && e.Action.Login.Optional
+		return false, isOpen && e.isSecretLink(page, value, code)
 	}
-	isRefused, isPrivate := code == "login_required" || code == "blocked", e.Recording.HasLogin
-	switch {
-	case isRefused && !isPrivate:
-		return true
-	case isSame && !isPrivate, e.isInContent(value):
-		return false
-	case page == nil:
-		return isRefused || secret.MayBeKey(value)
+	return isRefusal(code) || e.isSecretLink(page, value, code), false
+}
+
+// isRequestKey judges a value that the page sends behind a login or a key. Only a login makes a UUID a mere id.
+func (e Evidence) isRequestKey(value string) bool {
+	code, isSame := e.tryWrong(value)
+	if !e.Recording.HasLogin {
+		return isRefusal(code) || !isSame && !e.isInContent(value)
 	}
-	return isRefused || e.isSecretLink(page, value, code)
+	return !e.isInContent(value) && (isRefusal(code) || secret.MayBeKey(value))
+}
+
+func isRefusal(code string) bool { return code == "login_required" || code == "blocked" }
+
+func (e Evidence) tryWrong(value string) (code string, isSame bool) {
+	if e.Try == nil {
+		return "", false
+	}
+	return e.Try(e.withWrong(value))
 }
 
 // withWrong is the action with one character of a value changed. It opens the page first, which may be all that has the value.

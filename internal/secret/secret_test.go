@@ -124,9 +124,11 @@ func TestRedactQueries(t *testing.T) {
 }
 
 func TestAStoredAddressLosesWhatMayBeAKey(t *testing.T) {
-	const rest = "/3f2b8c1e-9d4a-4e7b-a6c5-0b1d2e3f4a5b/Apple-iPhone-15-Pro-256GB?q=lamp"
+	const rest = "/Apple-iPhone-15-Pro-256GB?q=lamp"
 	const lead = "goto https://d3k7x9q2m4v8b1n6.example/s/"
-	if got := RedactAddresses(lead + "k7Qm2xVb9LpR4tZc8WnH" + rest); got != lead+Placeholder+rest {
-		t.Error(got)
+	for _, link := range []string{"k7Qm2xVb9LpR4tZc8WnH", "3f2b8c1e-9d4a-4e7b-a6c5-0b1d2e3f4a5b"} {
+		if got := RedactAddresses(lead + link + rest); got != lead+Placeholder+rest {
+			t.Error(got)
+		}
 	}
 }

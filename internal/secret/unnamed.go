@@ -12,9 +12,8 @@ var (
 	// usualID has the forms that name things: a UUID, a database's object id, and a SHA-1 or SHA-256.
 	usualID = lazy.Compile(`(?i)^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24}|[\da-f]{40}|[\da-f]{64})$`)
 	slug    = lazy.Compile(`^(?:[a-z\d]{1,15}[_-])+[a-z\d]{1,15}$|^(?:[A-Z]*[a-z\d]{0,15}[_-]){2,}\w{1,15}$`)
-	ownName = lazy.Compile(`(?i)<(?:link|meta)\b[^>]*(?:canonical|og:url)[^>]*>`)
+	ownName = lazy.Compile(`(?i)<link\b[^>]*canonical[^>]*>`)
 	noIndex = lazy.Compile(`(?i)<meta\b[^>]*noindex`)
-	idName  = lazy.Compile(`[?&](?:id|(?:\w+_id|[a-z]+Id))=$`)
 	// leadIn is what stands before a value in an address: the folder, or the member's name.
 	leadIn = lazy.Compile(`(?:/[\w.-]+/|[?&][\w.-]+=)$`)
 )
@@ -32,6 +31,7 @@ func MayBeKey(value string) bool {
 }
 
 // IsPublic reports whether something shows that an unguessable value in a page's address is a public id, and no secret link.
+// Its form and its name show nothing, since secret links have UUIDs and are called ids too.
 // A page that hides from search engines is secret whatever else it shows.
 func IsPublic(address, page, value string) bool {
 	if noIndex.MatchString(page) {
@@ -39,8 +39,7 @@ func IsPublic(address, page, value string) bool {
 	}
 	before, _, _ := strings.Cut(address, value)
 	holdsValue := func(tag string) bool { return strings.Contains(tag, value) }
-	return usualID.MatchString(value) || idName.MatchString(before) && !InQuery(leadIn.FindString(before), value) ||
-		slices.ContainsFunc(ownName.FindAllString(page, -1), holdsValue) || linksToItsLike(page, leadIn.FindString(before), value)
+	return slices.ContainsFunc(ownName.FindAllString(page, -1), holdsValue) || linksToItsLike(page, leadIn.FindString(before), value)
 }
 
 // linksToItsLike reports whether a page has other values of the same length in the same place of an address.
@@ -58,7 +57,7 @@ func linksToItsLike(page, lead, value string) bool {
 func RedactAddresses(text string) string {
 	text = RedactQueries(text)
 	for _, match := range Address.FindAllStringSubmatch(text, -1) {
-		for _, value := range slices.DeleteFunc(Unguessable(match[1]), usualID.MatchString) {
+		for _, value := range Unguessable(match[1]) {
 			text = strings.ReplaceAll(text, value, Placeholder)
 		}
 	}
