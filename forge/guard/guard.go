@@ -40,7 +40,9 @@ type Guard struct {
 	values []string
 	// repeats means that the steps from now on have been done before.
 	repeats bool
-	noted   []Noted
+	// box is the label of the field that a step last typed in.
+	box   string
+	noted []Noted
 	// senders has the step that last sent each request, by its Name.
 	senders map[string]step.Step
 }
@@ -50,6 +52,8 @@ type action struct {
 	cause  Cause
 	// step is blank for an action that is none of the author's.
 	step step.Step
+	// labels is blank unless the step clicks or presses a key.
+	labels string
 }
 
 // New makes a guard whose rules run in a lab. From its first visit on, the lab's trials pass it too.
@@ -91,6 +95,12 @@ func (g *Guard) beforeStep(next *step.Step) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := action{number: g.now.number + 1, cause: Own, step: *next}
+	switch next.Verb {
+	case "type":
+		g.box = next.Target
+	case "click", "press":
+		now.labels = g.box + " " + next.Target
+	}
 	switch {
 	case next.Safe:
 		now.cause = Safe
@@ -109,7 +119,7 @@ func (g *Guard) holds(request browser.Outgoing) bool {
 	g.senders[Name(request.Request)] = now.step
 	g.mu.Unlock()
 	question := lab.GuardQuestion{Question: "judge", Request: outgoing(request)}
-	question.Action, question.Cause, question.Values = now.number, string(now.cause), values
+	question.Action, question.Cause, question.Labels, question.Values = now.number, string(now.cause), now.labels, values
 	verdict := "unknown" // A guard that cannot be asked lets nothing out.
 	_ = g.lab.AskGuard(context.Background(), question, &verdict)
 	if verdict == "reads" {
@@ -123,17 +133,30 @@ func outgoing(o browser.Outgoing) map[string]any {
 	return map[string]any{"method": o.Method, "url": o.URL, "body": string(o.Body), "kind": o.Kind, "redirected": o.Redirected}
 }
 
-// Learn takes the site's word from a visit's responses: what it answered with 201 Created is never sent again,
-// unless the author has vouched for it.
+// askingKinds are the requests whose answers are recorded whole, so that a blank one means something.
+var askingKinds = []string{"document", "xhr", "fetch"}
+
+// longestAcknowledgement is the size above which an answer has something to read.
+const longestAcknowledgement = 200
+
+// Learn takes the site's word from a visit's responses. What it answered with 201 Created, and a step's GET that it
+// only acknowledged, are never sent again, unless the author has vouched for them.
 func (g *Guard) Learn(ctx context.Context, entries []*har.Entry) error {
 	for _, entry := range entries {
-		if entry.Response.Status != http.StatusCreated {
+		response, request := entry.Response, browser.Outgoing{Request: entry.Request, Kind: entry.Type}
+		isCreated, location := response.Status == http.StatusCreated, response.Headers.Get("Location")
+		isBrief := response.Error == "" && len(response.Body) <= longestAcknowledgement
+		if !isCreated && (entry.Request.Method != http.MethodGet || !slices.Contains(askingKinds, entry.Type) || location == "" && !isBrief) {
 			continue
 		}
-		request := browser.Outgoing{Request: entry.Request}
-		g.noteCreated(request)
-		if err := g.lab.AskGuard(ctx, lab.GuardQuestion{Question: "noteCreated", Request: outgoing(request)}, nil); err != nil {
+		body := string(response.Body[:min(len(response.Body), longestAcknowledgement)])
+		answer := map[string]any{"status": response.Status, "location": location, "body": body}
+		passedForRead := false
+		if err := g.lab.AskGuard(ctx, lab.GuardQuestion{Question: "noteAnswer", Request: outgoing(request), Answer: answer}, &passedForRead); err != nil {
 			return err
+		}
+		if isCreated || passedForRead {
+			g.noteWrite(request, passedForRead)
 		}
 	}
 	return nil
@@ -158,11 +181,11 @@ func (g *Guard) Noted(from int) []Noted {
 	return slices.Clone(g.noted[from:])
 }
 
-func (g *Guard) noteCreated(request browser.Outgoing) {
+func (g *Guard) noteWrite(request browser.Outgoing, passedForRead bool) {
 	g.mu.Lock()
 	sender := g.senders[Name(request.Request)]
 	g.mu.Unlock()
-	g.note(Noted{Request: request, Step: sender, Acts: true})
+	g.note(Noted{Request: request, Step: sender, Acts: true, PassesForRead: passedForRead})
 }
 
 func (g *Guard) note(noted Noted) {

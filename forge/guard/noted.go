@@ -19,6 +19,8 @@ type Noted struct {
 	IsHeld bool
 	// IsUnclear means that it has the form of a request for a further page, and Acts that it plainly changes the site.
 	IsUnclear, Acts bool
+	// PassesForRead means that only its answer gave it away, so a skill's own guard would let it out.
+	PassesForRead bool
 }
 
 // IsOf reports whether a step caused the request, with whatever text.

@@ -15,6 +15,8 @@ type doubtedStep struct {
 	number  int
 	step    step.Step
 	request string
+	// passesForRead means that a run could not hold one of its requests back.
+	passesForRead bool
 }
 
 // doubtedSteps lists those steps in order.
@@ -25,24 +27,33 @@ func (x *experiment) doubtedSteps() (doubted []doubtedStep) {
 	}
 	noted := x.Guard.Noted(0)
 	for i, one := range steps {
-		if at := slices.IndexFunc(noted, func(n guard.Noted) bool { return n.IsOf(one) }); at >= 0 && !one.Safe {
-			doubted = append(doubted, doubtedStep{i + 1, one, noted[at].String()})
+		at := slices.IndexFunc(noted, func(n guard.Noted) bool { return n.IsOf(one) && n.PassesForRead })
+		if at < 0 {
+			at = slices.IndexFunc(noted, func(n guard.Noted) bool { return n.IsOf(one) })
+		}
+		if at >= 0 && !one.Safe {
+			doubted = append(doubted, doubtedStep{i + 1, one, noted[at].String(), noted[at].PassesForRead})
 		}
 	}
 	return doubted
 }
 
 // holdDoubtedSteps has a skill that visits the page hold those requests back in every run, as proving does.
-func (x *experiment) holdDoubtedSteps() {
+// It rejects a visit whose request a run would take for a read.
+func (x *experiment) holdDoubtedSteps() error {
 	if !x.Action.Visits() {
-		return
+		return nil
 	}
 	x.Action.Visit.Held = nil
 	for _, doubted := range x.doubtedSteps() {
+		if doubted.passesForRead {
+			return doubted.rejection()
+		}
 		x.Action.Visit.Held = append(x.Action.Visit.Held, doubted.number)
 		said := fmt.Sprintf("step %d sends %s, which is not shown to read, so the skill holds it back", doubted.number, doubted.request)
 		x.Evidence.Source = append(x.Evidence.Source, said)
 	}
+	return nil
 }
 
 // heldBack explains a replay that failed for want of a request which the guard did not let out. It is nil for any other.
@@ -60,9 +71,13 @@ func (x *experiment) heldBack() error {
 			chosen = doubted[at]
 		}
 	}
+	return chosen.rejection()
+}
+
+func (d doubtedStep) rejection() error {
 	return &Rejection{
-		Step: chosen.number, Request: chosen.request,
+		Step: d.number, Request: d.request,
 		Reason: fmt.Sprintf("step %d sends %s, which is not shown to read, so forge does not send it again. If it changes the site, "+
-			"use --kind operation. If it only reads, give that step as --safe-step '%s'", chosen.number, chosen.request, chosen.step),
+			"use --kind operation. If it only reads, give that step as --safe-step '%s'", d.number, d.request, d.step),
 	}
 }

@@ -30,7 +30,9 @@ func (x *experiment) replay() error {
 		isAsLong := r.Code == "" && len(r.Items) >= len(recorded.Items)
 		return isAlike(recorded, r) || isAsLong && (x.holdsExample(r.Items) || resemblance(recorded.Items, r.Items) >= 0.5)
 	}
-	x.holdDoubtedSteps()
+	if err := x.holdDoubtedSteps(); err != nil {
+		return err
+	}
 	if x.first = x.page(a, args, nil); !works(x.first) {
 		if err := x.heldBack(); err != nil {
 			return err

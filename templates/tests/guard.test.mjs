@@ -158,6 +158,27 @@ test("any other step is sent once, and never again with any value", () => {
   }
 });
 
+test("a click's GET with an argument must go to a page, a list or a search", () => {
+  const judge = (line, labels) => {
+    const guard = guardAfter("load", "/shop");
+    guard.begin("own", labels);
+    return guard.judge(request(line));
+  };
+  for (const line of [
+    "/shop?sana=lamp",
+    "/api/items?tag=lamp",
+    "/results.php?name=lamp",
+    "/hae?q=lamp",
+    "/wiki/lamp",
+  ]) {
+    assert.equal(judge(line, "Item Go"), "reads", line);
+  }
+  assert.equal(judge("/hae?sana=lamp", "Search Enter"), "reads");
+  assert.equal(judge("/hae?sana=lamp"), "reads", "typing alone hands nothing in");
+  assert.equal(judge("/reserve?item=lamp", "Item Go"), "sent");
+  assert.equal(judge("/favorites?item=lamp", "Search Go"), "sent");
+});
+
 test("what was answered with 201 is not repeated, unless the author vouches for it", () => {
   const search = request('POST /search {"q":"lamp"}');
   for (const [cause, may] of [

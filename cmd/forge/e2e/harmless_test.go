@@ -96,3 +96,54 @@ func TestWhatIsNotShownToReadNeedsTheAuthorsWord(t *testing.T) {
 		t.Errorf("they sent %d requests", posts.Load()-before)
 	}
 }
+
+func TestAStepThatWritesByAGetIsSentOnce(t *testing.T) {
+	const typed, list = `<input id=box name=item aria-label=Item>`, `<ul id=list></ul><script>
+		const draw = async (url) => { list.innerHTML = (await (await fetch(url)).json()).map((row) => '<li><b>' + row.name + '</b> <i>' + row.maker + '</i>').join('') }
+		</script>`
+	for name, c := range map[string]struct {
+		page, answer string
+		isMade       bool
+	}{
+		"with the argument": {page: typed + `<button onclick="draw('/varaa?item=' + box.value)">Go</button>`, answer: "rows"},
+		"acknowledged": {
+			page:   typed + `<button onclick="fetch('/varaa?n=3').finally(() => draw('/goods?q=' + box.value))">Go</button>`,
+			answer: `{"ok":true}`, isMade: true,
+		},
+		"redirected": {page: typed + `<a href="/varaa?n=3">Go</a>`, answer: "redirect", isMade: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var writes atomic.Int32
+			a := NewAuthor(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				isWrite := r.URL.Path == "/varaa"
+				if isWrite {
+					writes.Add(1)
+				}
+				switch {
+				case isWrite && c.answer == "redirect":
+					http.Redirect(w, r, "/mine", http.StatusSeeOther)
+				case isWrite && c.answer != "rows":
+					fmt.Fprint(w, c.answer)
+				case isWrite || r.URL.Path == "/goods":
+					w.Header().Set("Content-Type", "application/json")
+					_ = json.NewEncoder(w).Encode(append([]hazard.Row{}, hazard.New(0).Rows(r.FormValue("item")+r.FormValue("q"))...))
+				case r.URL.Path == "/mine":
+					fmt.Fprint(w, "<!doctype html>", list, "<script>draw('/goods?q=lamp')</script>")
+				default:
+					fmt.Fprint(w, "<!doctype html>", c.page, list)
+				}
+			}))
+			for _, source := range []string{"api", "dom"} {
+				writes.Store(0)
+				made := forgeLamps(a, "/", `--step=type "Item" "lamp"`, `--step=click "Go"`, "--source="+source, "--name="+source)
+				if writes.Load() != 1 || source == "api" && c.isMade != (made.Code == 0) {
+					t.Errorf("%s: one click sent %d requests: %s", source, writes.Load(), made)
+				}
+				if source == "dom" {
+					mustHold(t, made.Stderr, "GET /varaa", "--kind operation")
+				}
+			}
+		})
+	}
+}

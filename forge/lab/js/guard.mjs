@@ -1,6 +1,7 @@
 // The guard of the author's visits. The author's browser asks it about each request, and every trial passes it.
 import { Fault } from "../../../templates/skill/scripts/lib/core/fault.mjs";
 import { Guard } from "../../../templates/skill/scripts/lib/core/guard.mjs";
+import { onlyAcknowledges } from "./answers.mjs";
 
 /** @typedef {import("../../../templates/skill/scripts/lib/types.mjs").World["send"]} Send */
 
@@ -12,17 +13,20 @@ let isArmed = false;
 
 /** @type {Record<string, (input: any) => unknown>} */
 const questions = {
-  judge({ action, cause, values, request }) {
+  judge({ action, cause, labels, values, request }) {
     isArmed = true;
     if (action > lastAction) {
       lastAction = action;
       guard.values = [...new Set([...guard.values, ...(values ?? [])])];
-      guard.begin(cause);
+      guard.begin(cause, labels);
     }
     return guard.judge(request);
   },
   vouch: ({ request }) => guard.vouch(request),
-  noteCreated: ({ request }) => guard.noteCreated(request),
+  noteAnswer: ({ request, answer }) =>
+    answer.status === 201
+      ? guard.noteCreated(request)
+      : onlyAcknowledges(request, answer) && guard.noteAcknowledged(request),
   arm: () => (isArmed = true),
   mayFollow: ({ request }) => guard.mayFollow(request.url),
 };

@@ -5,6 +5,7 @@ import {
   actingWords,
   hasWord,
   keepingWords,
+  namesList,
   passingWords,
   positionOf,
   readingWords,
@@ -47,6 +48,10 @@ export class Guard {
   /** @type {Cause} */
   #cause = "load";
   #hasTurned = false;
+  /** @type {string | undefined} */
+  #labels;
+  /** The GETs of a click or a key that went out on their method's word alone. */
+  #presumed = new Set();
   /** @type {Map<string, {request: Outgoing, asking: Asking}>} */
   #reads = new Map();
   /** @type {{request: Outgoing, asking: Asking}[]} */
@@ -69,9 +74,13 @@ export class Guard {
     return { reads, writes: this.#writes.map(({ request }) => request), values: this.values };
   }
 
-  /** @param {Cause} cause Of the requests from now on. */
-  begin(cause) {
+  /**
+   * @param {Cause} cause Of the requests from now on.
+   * @param {string} [labels] For a step that clicks or presses a key: its target, and that of the last step that typed.
+   */
+  begin(cause, labels) {
     this.#cause = cause;
+    this.#labels = labels;
     this.#hasTurned = false;
   }
 
@@ -96,11 +105,22 @@ export class Guard {
 
   /**
    * Takes the site's word: what it answered with 201 Created is not sent again, unless the author has vouched for it.
+   * Returns whether the request had passed for one that reads.
    * @param {Outgoing} request
    */
   noteCreated(request) {
     const asked = askingOf(request);
-    if (!this.#vouched.some((vouched) => this.#isLike(vouched, asked))) this.forbid(request);
+    if (this.#vouched.some((vouched) => this.#isLike(vouched, asked))) return false;
+    this.forbid(request);
+    return this.#reads.has(keyOf(asked));
+  }
+
+  /**
+   * Does the same for a step's GET whose answer had nothing to read, unless more than its method showed it to read.
+   * @param {Outgoing} request
+   */
+  noteAcknowledged(request) {
+    return this.#presumed.has(keyOf(askingOf(request))) && this.noteCreated(request);
   }
 
   /**
@@ -166,6 +186,9 @@ export class Guard {
     if (cause === "own" || cause === "load") {
       const reads = cause === "load" ? !declaresWrite(asked) || this.#isKnown(asked) : this.#showsRead(asked);
       if (!reads) this.forbid(request);
+      else if (cause === "own" && this.#labels !== undefined && !this.#isKnown(asked) && !isSearch(asked)) {
+        this.#presumed.add(keyOf(asked));
+      }
       return reads ? "reads" : "sent";
     }
     if (cause === "repeat" && this.#showsRead(asked)) return "reads";
@@ -278,7 +301,22 @@ export class Guard {
   #showsRead(asked) {
     if (this.#isKnown(asked)) return true;
     if (declaresWrite(asked) || this.#namesAction(asked)) return false;
-    return hasReadingMethod(asked) || hasQueryDocument(asked) || isSearch(asked);
+    return (hasReadingMethod(asked) && !this.#handsIn(asked)) || hasQueryDocument(asked) || isSearch(asked);
+  }
+
+  /**
+   * Whether a click or a key hands an argument to something that is not known as a page, a list or a search.
+   * @param {Asking} asked
+   */
+  #handsIn({ host, path, members }) {
+    const isCarried = [...members.values()].some(({ value }) => value !== "" && this.values.includes(value));
+    if (this.#labels === undefined || !isCarried) return false;
+    if ([...this.#reads.values()].some(({ asking }) => asking.host === host && asking.path === path)) return false;
+    if (hasWord(path, keepingWords)) return true;
+    return (
+      !namesList(wordsOf(path.replace(/\.\w+$/, "")).at(-1) ?? "") &&
+      !hasWord(this.#labels, searchWords, searchingWords)
+    );
   }
 
   /** @param {Asking} asked */

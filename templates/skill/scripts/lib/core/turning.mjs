@@ -4,6 +4,7 @@ import {
   actingWords,
   hasWord,
   keepingWords,
+  namesList,
   passingWords,
   positionOf,
   readingWords,
@@ -216,7 +217,6 @@ function servesLists(list, asked) {
   const words = newWords(list.path, asked.path).filter((word) => !/^(api|v|json|html|php|aspx|data|w)$/.test(word));
   const last = words.at(-1);
   if (words.some((word) => keepingWords.has(word))) return false;
-  if (last === undefined || readingWords.has(last)) return last !== undefined || hasReadingMethod(asked);
-  // Asking for a plural noun lists it, and posting to one adds to it.
-  return hasReadingMethod(asked) && /[^s]s$/.test(last);
+  // Posting to a plural noun adds to it.
+  return hasReadingMethod(asked) ? last === undefined || namesList(last) : readingWords.has(last ?? "");
 }

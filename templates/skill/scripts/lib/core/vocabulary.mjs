@@ -90,6 +90,14 @@ export function hasWord(name, ...lists) {
 }
 
 /**
+ * Whether a GET of a path that ends in this word asks for rows. Asking for a plural noun lists it.
+ * @param {string} word
+ */
+export function namesList(word) {
+  return readingWords.has(word) || /[^s]s$/.test(word);
+}
+
+/**
  * How a name counts a list's position, if it does.
  * @param {string} name
  * @returns {"page" | "offset" | "cursor" | undefined}

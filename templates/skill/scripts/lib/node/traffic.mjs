@@ -39,9 +39,10 @@ export class Traffic {
   /**
    * Marks the start of an action.
    * @param {import("../core/guard.mjs").Cause} cause
+   * @param {string} [labels]
    */
-  begin(cause) {
-    this.guard.begin(cause);
+  begin(cause, labels) {
+    this.guard.begin(cause, labels);
     this.held = [];
     // No event tells of a WebRTC channel.
     if (cause === "press" || cause === "turn") this.#listen?.();

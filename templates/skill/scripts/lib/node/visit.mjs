@@ -53,6 +53,16 @@ function valuesIn(url, { steps = [] }) {
   return [...new URL(url).searchParams.values(), ...steps.flatMap(([, , value]) => value ?? [])];
 }
 
+/**
+ * What the guard is told of a step that clicks or presses a key.
+ * @param {string[]} step
+ * @param {string[][]} earlier
+ */
+function labelsOf([verb, target], earlier) {
+  const box = earlier.findLast((step) => step[0] === "type")?.[1] ?? "";
+  return verb === "click" || verb === "press" ? `${box} ${target}` : undefined;
+}
+
 export class PageVisit {
   page = 1;
   /** @type {Response | undefined} */
@@ -148,7 +158,8 @@ export class PageVisit {
       if (step[0] !== "press") await tab.settle(150);
       if (this.#strayed) throw this.#strayed;
       if (tab.document.status >= 400) break;
-      if (step[0] !== "wait") this.traffic.begin(knowledge || held.includes(index + 1) ? "repeat" : "safe");
+      const cause = knowledge || held.includes(index + 1) ? "repeat" : "safe";
+      if (step[0] !== "wait") this.traffic.begin(cause, labelsOf(step, steps.slice(0, index)));
       // Forge's own trials ask for pages that lack the step's target, such as one for nonsense or without the login.
       await tab.perform(step, Boolean(knowledge)).catch(async (error) => {
         throw (error.code === "site_changed" && wallFault(await this.#rendered())) || error;
