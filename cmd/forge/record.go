@@ -12,8 +12,8 @@ import (
 
 type recordOptions struct {
 	visitFlags
-	output, listen             string
-	headed, proxy, keepSecrets bool
+	output, listen                           string
+	headed, proxy, keepSecrets, keepPersonal bool
 }
 
 func newRecordCommand() *cobra.Command {
@@ -23,7 +23,7 @@ func newRecordCommand() *cobra.Command {
 		GroupID: groupExplore,
 		Short:   "Record a visit as a HAR file",
 		Long: `Record a visit as a HAR 1.2 file, with every body and the rendered page.
-Credentials are redacted unless --keep-secrets is given.
+Credentials and personal data are redacted unless --keep-secrets is given.
 
 With --proxy it takes no URL, and records whatever client is pointed at it until Ctrl-C.
 
@@ -41,7 +41,8 @@ With --proxy it takes no URL, and records whatever client is pointed at it until
 	o.register(cmd)
 	o.registerProfile(cmd)
 	flags.BoolVar(&o.headed, "headed", false, "browse by hand in a window")
-	flags.BoolVar(&o.keepSecrets, "keep-secrets", false, "leave cookies, tokens and passwords in the file")
+	flags.BoolVar(&o.keepSecrets, "keep-secrets", false, "leave cookies, tokens, passwords and personal data in the file")
+	flags.BoolVar(&o.keepPersonal, "keep-personal", false, "leave people's names and addresses in the file, but no credentials")
 	flags.BoolVar(&o.proxy, "proxy", false, "record another client through a proxy")
 	flags.StringVar(&o.listen, "listen", "", "with --proxy, the loopback `address` (default: a free port)")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
@@ -58,7 +59,11 @@ func runRecord(cmd *cobra.Command, o *recordOptions, args []string) error {
 	}
 	state := "with its credentials"
 	if !o.keepSecrets {
-		log, state = har.Redact(log, secrets...), "credentials redacted"
+		redact := har.RedactPersonal
+		if o.keepPersonal {
+			redact = har.Redact
+		}
+		log, state = redact(log, secrets...), "credentials redacted"
 	}
 	var file bytes.Buffer
 	if err := har.Write(&file, log); err != nil {
