@@ -116,7 +116,10 @@ func renderedList(next string, slow *time.Duration) http.Handler {
 }
 
 func TestPrintedJavaScriptTurnsARenderedPage(t *testing.T) {
-	for name, next := range map[string]string{"in place": "show()", "by navigating": `location.search = "p=" + page`} {
+	for name, next := range map[string]string{
+		"in place": "show()", "by navigating": `location.search = "p=" + page`,
+		"by a link, beside a copy of fetch": `}; const copy = fetch; more.outerHTML = page < 3 ? '<a id=more href="?p=' + (page + 1) + '">Next</a>' : "<p id=more>"; {`,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var slow time.Duration

@@ -97,11 +97,19 @@ func TestPrintedJavaScriptHoldsAWriteAndDoubtsABlankPage(t *testing.T) {
 		return result
 	}
 
-	next.Store(`worker.postMessage(1); fetch("/order", {method: "POST"}); location = "/order?step=pay"`)
-	tool.open(a.Server.URL + "/?q=desk")
-	first := settled("--q=desk")
-	if second := settled("--q=desk", "--resume="+first.Next); first.Count != 10 || second.Code != "incomplete" || orders.Load() > 0 {
-		t.Errorf("%d orders were placed: %+v", orders.Load(), second)
+	// Each statement may close the button's handler, to add code that runs as the page loads.
+	for _, statement := range []string{
+		`worker.postMessage(1); fetch("/order", {method: "POST"}); location = "/order?step=pay"`,
+		`copy("/order", {method: "POST"}) }; const copy = fetch; {`,
+		`frames[0].fetch("/order", {method: "POST"}) }; document.body.append(document.createElement("IFRAME")); {`,
+		`fetch("/order", {method: "POST"}) }; document.write("<div style=position:fixed;inset:0></div>"); {`,
+	} {
+		next.Store(statement)
+		tool.open(a.Server.URL + "/?q=desk")
+		first := settled("--q=desk")
+		if second := settled("--q=desk", "--resume="+first.Next); first.Count != 10 || second.Code != "incomplete" || orders.Load() > 0 {
+			t.Fatalf("%s placed %d orders: %+v", statement, orders.Load(), second)
+		}
 	}
 	tool.open(a.Server.URL + "/?q=slow")
 	if blank := settled("--q=slow"); blank.Code != "incomplete" {

@@ -1,9 +1,11 @@
 // Reads and turns the page that is open in another tool's browser.
 import { Fault } from "../core/fault.mjs";
 import { digest } from "../core/resume.mjs";
+import { hasBlindSpot } from "./blind.mjs";
+import { requestOf } from "./control.mjs";
 import { turningLinks } from "./onward.mjs";
 import { snapshot, stillFor } from "./snapshot.mjs";
-import { deepAll, prepareTurn, scrollOn, shows } from "./target.mjs";
+import { deepAll, findTurn, prepareTurn, scrollOn, shows } from "./target.mjs";
 import { watchPage } from "./watch.mjs";
 
 /**
@@ -61,6 +63,29 @@ function progressTo(url, page) {
 }
 
 /**
+ * A press runs the page's code, so it is made only where the guard sees all that this can send. Elsewhere a link's address is opened.
+ * @param {NonNullable<Wire["visit"]>} visit
+ * @returns {Promise<() => void>}
+ */
+async function wayToTurn({ advance, page = 1, vouched, ready }) {
+  if (!advance || advance === "scroll") return () => {};
+  if (vouched || !(await hasBlindSpot())) {
+    return () => {
+      /** @type {{x?: number, y?: number} | null} */
+      const point = prepareTurn(advance, page);
+      if (point?.x !== undefined) clickAt(point.x, Number(point.y));
+    };
+  }
+  const control = findTurn(advance, page);
+  const address = control?.matches("a") && requestOf(control)?.url;
+  if (address && turningLinks(ready).some(({ url }) => url === address)) return () => location.assign(address);
+  throw new Fault(
+    "incomplete",
+    "The next page needs a press, and this page could send a request that the guard cannot see. Run the skill without --print-js.",
+  );
+}
+
+/**
  * A script cannot outlive a navigation, so it reads the page that is open, and turns it where needed.
  * @param {Wire} wire
  * @param {number} deadline
@@ -78,12 +103,11 @@ export async function readOpenPage({ url, visit = {} }, deadline) {
   const leaving = new Promise((resolve) => addEventListener("beforeunload", () => resolve(true), { once: true }));
   if (page > progress.page) {
     const before = { rows: rows(), before: snapshot() };
-    /** @type {{x?: number, y?: number} | null | undefined} */
-    const point = advance === "scroll" ? {} : advance && prepareTurn(advance, page);
-    if (!point) return { ...answer, ended: true };
+    if (!advance || (advance !== "scroll" && !findTurn(advance, page))) return { ...answer, ended: true };
+    const turn = await wayToTurn(visit);
     progress = { ...progress, ...before, page, since: Date.now() };
     if (!vouched) watch.guard(advance === "scroll" ? "repeat" : "turn", turningLinks(visit.ready), patience.busy);
-    if (point.x !== undefined) clickAt(point.x, Number(point.y));
+    turn();
   }
   save();
   for (let active = Date.now(); Date.now() < deadline;) {

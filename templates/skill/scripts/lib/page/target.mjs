@@ -215,11 +215,11 @@ export function scrollOn(gently) {
 }
 
 /**
- * Uses the control that leads to a page. It returns null when there is none.
+ * The control that leads to a page of the list, if the open page has it.
  * @param {import("../types.mjs").Control} control
  * @param {number} number
  */
-export function prepareTurn(control, number) {
+export function findTurn(control, number) {
   // A selector for the page as it is displayed may cross into a shadow root or a frame, where only its end can match.
   const innermost = control.css.split(/[ >]+(?![^[(]*[\])])/).at(-1) ?? "";
   const nested = rootsOf()
@@ -228,7 +228,16 @@ export function prepareTurn(control, number) {
   const usable = [...deepAll(control.css), ...nested].filter(
     (element) => isVisible(element.closest("select") ?? element) && !isDisabled(element),
   );
-  const element = pickControl(usable, control, number);
+  return pickControl(usable, control, number);
+}
+
+/**
+ * Uses the control that leads to a page. It returns null when there is none.
+ * @param {import("../types.mjs").Control} control
+ * @param {number} number
+ */
+export function prepareTurn(control, number) {
+  const element = findTurn(control, number);
   if (element?.localName !== "option") return element ? aimAt(element) : null;
   choose(element);
   return {};
