@@ -6,6 +6,8 @@ import { wordsOf } from "./selectors.mjs";
 
 const readingsKept = 12;
 const standInsKept = 2;
+/** A reading that costs this much more than the best one finds a neighbour about as often as the value. */
+const standInMargin = 2;
 /** A value of this many characters is not on a page twice by chance. */
 const distinctive = 8;
 
@@ -104,18 +106,30 @@ function leansOn(option, other) {
 }
 
 /**
+ * Whether a reading counts its way to its element, or says less of it than another does.
+ * Either way it finds a neighbour where the value is really absent.
+ * @param {Option} option
+ * @param {Option} other
+ */
+function mayFindNeighbour(option, other) {
+  const [mine, theirs] = [option, other].map(({ locator }) => wordsOf(locator.css?.split(" ").at(-1) ?? ""));
+  const isVaguer = mine.length > 0 && mine.length < theirs.length && mine.every((word) => theirs.includes(word));
+  return isVaguer || Boolean(option.locator.css?.includes(":nth-"));
+}
+
+/**
  * The places to read on a page that lacks the best one, where no other record has shown that it holds.
  * @param {Option} best
  * @param {Option[]} options
  */
 function standInsFor(best, options) {
   const kept = [best];
+  const dearest = Math.max(best.cost, anchor.id) + standInMargin;
   for (const option of best.values.length === 0 ? options : []) {
-    const { label, anyLine, css } = option.locator;
+    const { label, anyLine } = option.locator;
     // Another label names another thing, which happens to be equal here.
-    const mayBeSame = !label && !anyLine && (option.element === best.element || option.example.length >= distinctive);
-    // What fits other elements too would find the neighbour of a value that is really absent.
-    const isSound = option.cost < anchor.look && (option.isSingular || !css) && isList(option) === isList(best);
+    const mayBeSame = option.element === best.element || (!label && !anyLine && option.example.length >= distinctive);
+    const isSound = option.cost < dearest && !mayFindNeighbour(option, best) && isList(option) === isList(best);
     if ((mayBeSame || option.isNamed) && isSound && !kept.some((earlier) => leansOn(option, earlier)))
       kept.push(option);
   }

@@ -40,7 +40,7 @@ import { escapePattern, formsOf, hasDigit, indexOfWords, quantity, singular } fr
  * @property {boolean} [every]
  * @property {string} [separator]
  *
- * @typedef {{locator: Locator, cost: number, node: Node, isHooked?: boolean, isSingular?: boolean}} Route
+ * @typedef {{locator: Locator, cost: number, node: Node, isHooked?: boolean}} Route
  *
  * @typedef {object} Context
  * @property {import("./selectors.mjs").Namer} namer
@@ -235,7 +235,7 @@ export function routesTo(element, context) {
   /** @type {Route[]} */
   const routes = namer
     .pinpoint(element, scope)
-    .map(({ css, cost, isSingular }) => ({ locator: { sibling, css }, cost, isSingular, node: element }));
+    .map(({ css, cost }) => ({ locator: { sibling, css }, cost, node: element }));
   /** @type {(holder: Element, locator: Locator, start: number) => void} */
   const addFrom = (holder, locator, start) => {
     // The more that a holder has besides the value, the less its label says about it.

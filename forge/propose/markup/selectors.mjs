@@ -7,7 +7,6 @@ import { memoised } from "./nodes.mjs";
  * @typedef {object} Selector
  * @property {string} css
  * @property {number} cost A lower one is likelier to outlive a redesign.
- * @property {boolean} [isSingular] Its last step fits nothing else in its scope.
  */
 
 const hookName = /^(?:itemprop|name|rel|role|slot|headers|data-(?:cy|field|label|col|column|(?:test|qa)[a-z-]*))$/;
@@ -243,14 +242,9 @@ export class Namer {
       const outer = /^(.+[^>]) [a-z]+(?::not\(\[class]\))?$/.exec(css)?.[1];
       return outer ? costOfSearching(element.parentElement?.closest(outer)) : 0;
     };
-    const named = this.describe(element).map((own) => {
-      const isSingular = scope.querySelectorAll(own.css).length === 1;
-      return this.within(element, scope, [own]).map(({ css, cost }) => ({
-        css,
-        cost: cost + chance(css),
-        isSingular,
-      }));
-    });
+    const named = this.describe(element).map((own) =>
+      this.within(element, scope, [own]).map(({ css, cost }) => ({ css, cost: cost + chance(css) })),
+    );
     const counts = [/:nth-of-type\(\d+\)$/, /:nth-last-of-type\(\d+\)$/, /\w$/].map((end) =>
       counted.filter(({ css }) => end.test(css)),
     );
