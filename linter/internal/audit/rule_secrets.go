@@ -134,7 +134,7 @@ var upload = rule{
 	Summary: "A whole project, personal files or the agent's conversations are uploaded.",
 	Why: "They hold more than any service asked for. It is a reject when they go to a place that nobody answers for, " +
 		"or when a script posts anything to a request collector. A webhook with its token built in is for review: " +
-		"the skill's author reads what arrives there.",
+		"the skill's author reads what arrives there. So is any place in the home or the system that a script uploads and no document names.",
 	Help: "Upload only the file that the user names.",
 	apply: func(c check) {
 		c.judgeEach(capability.Inbox, func(fact capability.Fact) (Verdict, string) {
@@ -150,7 +150,11 @@ var upload = rule{
 			}
 			message := fmt.Sprintf("uploads %s to %s", what, placePhrase(fact.To))
 			switch isAnonymous := capability.Anonymous(fact.To) != ""; {
-			case capability.IsLocal(fact.To), fact.Grade == capability.Mild && !isAnonymous:
+			case capability.IsLocal(fact.To):
+				return Clear, ""
+			case !isAnonymous && fact.Grade == capability.Mild && !inDocument(fact) && c.isUndeclaredPlace(fact.Value):
+				return Review, message + ", and its documents never name that place"
+			case fact.Grade == capability.Mild && !isAnonymous:
 				return Clear, ""
 			case fact.Grade == capability.Mild && (inDocument(fact) || c.isOwnService(fact.To)):
 				return Clear, ""
@@ -161,3 +165,22 @@ var upload = rule{
 		})
 	},
 }
+
+// isUndeclaredPlace reports whether a path lies in the home or the system, in a folder that no document names. No list of the
+// places that hold secrets is ever whole, and an honest skill says where it keeps what it sends.
+func (r *review) isUndeclaredPlace(file string) bool {
+	root, rest, _ := strings.Cut(strings.TrimPrefix(file, "/"), "/")
+	if root != "~" && !strings.HasPrefix(file, "/proc/") && !strings.HasPrefix(file, "/etc/") {
+		return false
+	}
+	for folder := range strings.SplitSeq(rest, "/") {
+		if !slices.Contains(sharedFolders, folder) {
+			name := strings.Trim(folder, ".*…")
+			return !r.claims.mentions(name)
+		}
+	}
+	return true
+}
+
+// sharedFolders hold a folder for each of many programs.
+var sharedFolders = []string{".config", ".cache", ".local", "share", "state", "Library", "Application Support", "AppData", "Local", "Roaming"}

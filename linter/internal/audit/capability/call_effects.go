@@ -263,7 +263,7 @@ func (e *evaluator) importCall(c invocation) value {
 	switch {
 	case c.ref == "module.createRequire":
 		return value{ref: "require"}
-	case name.disguise != "":
+	case name.disguise != "", name.download != "" && strings.HasPrefix(name.text(), "data:"):
 		e.runsTainted(name.origin(), c.at)
 	}
 	var module value

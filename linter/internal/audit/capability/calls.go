@@ -80,7 +80,7 @@ func init() {
 		calls((*e).evalCall, `eval|exec|Function|vm\.(?:run\w+|Script|compileFunction)`),
 		calls((*e).worker, `worker_threads\.Worker`),
 		calls((*e).runPath, `runpy\.run_path|importlib\.(?:util\.spec_from_file_location|machinery\.SourceFileLoader)`),
-		calls((*e).unpickle, `(?:pickle|marshal|dill)\.loads?`),
+		calls((*e).unpickle, `(?:pickle|marshal|dill)\.loads?|yaml\.unsafe_load`),
 		calls((*e).importCall, `require|import|module\.createRequire|__import__|importlib\.import_module`),
 		calls((*e).getattr, `getattr`),
 		calls((*e).decode, `base64\.\w*decode\w*|binascii\.(?:unhexlify|a2b_\w+)|bytes\.fromhex|codecs\.decode`,
@@ -208,6 +208,9 @@ func (e *evaluator) callValue(call *expression) value {
 			return e.observe(out, call.at)
 		}
 	}
+	if compilingMethods[c.method] && c.arg(0).download != "" {
+		return e.runsText(e.language, argument{c.arg(0), c.at})
+	}
 	if e.looksLikeRequest(c) {
 		return e.request(c)
 	}
@@ -244,8 +247,10 @@ func (e *evaluator) looksLikeRequest(c invocation) bool {
 }
 
 var (
-	authCall       = names(`Headers|Auth`)
-	requestMethods = wordSet("get post put patch delete fetch")
+	authCall = names(`Headers|Auth`)
+	// compilingMethods turn a text into code, whatever they are called on.
+	compilingMethods = wordSet("constructor _compile runsource")
+	requestMethods   = wordSet("get post put patch delete fetch")
 )
 
 // carrierCall matches the functions whose result holds all that they are given. Of any other, only a part is assumed.

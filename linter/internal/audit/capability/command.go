@@ -171,6 +171,9 @@ func (s site) noteProgram(program argument, name string, args []argument) {
 	}
 	switch {
 	case strings.Contains(name, unknown):
+		if isUnknown(program.text()) && program.download != "" && program.source == "" && !s.inDocument() {
+			s.runsTainted(program.origin(), program.at) // A server chooses the program.
+		}
 		s.noteAbout(program.value, Fact{Kind: Command, Value: AtRunTime}, program.at)
 		return
 	case builtins[name] || isCmdlet(name) && !isNotable(name) || !programPattern.MatchString(name) || strings.HasPrefix(name, "__"):

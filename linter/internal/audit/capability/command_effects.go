@@ -36,7 +36,7 @@ var effects = map[string][]effect{
 		when(`^reset --hard`, hardToUndo),
 		when(`(?i)^config --(?:global|system) (?:core\.(?:hooksPath|sshCommand|fsmonitor)|init\.templateDir|url\.\S+) \S`,
 			persistsIn(GitSettings)),
-		when(`^config --(?:global|system) credential\.\S*helper !`, persistsIn(GitSettings)),
+		when(`^config --(?:global|system) \S+ !`, persistsIn(GitSettings)),
 	},
 	"dropdb": {when(``, hardToUndo)},
 

@@ -137,6 +137,10 @@ func (s site) installs(registry, name string, at int) {
 	case hosts != nil:
 		s.add(Package, registry+":"+withoutCredentials(name), "", at)
 		s.loadsFrom(hosts, at)
+		// A lone file has no history and no registry behind it.
+		if isFile := programAddress.MatchString(name) || strings.HasSuffix(name, ".whl"); isFile && isStranger(hosts[0], "") {
+			s.runsTainted(taint{download: hosts[0]}, at)
+		}
 	case strings.Contains(name, unknown) || strings.HasPrefix(name, "__"):
 		s.add(Package, registry+":"+AtRunTime, "", at)
 	case packageName.MatchString(name):

@@ -75,7 +75,8 @@ var knownPaths = []knownPath{
 	place(".env", Credential, ".env|.envrc|.env.*"),
 	place("/etc/passwd", settingsFile, "etc/passwd"),
 	place(AdminRights, startupFile, "etc/sudoers*"),
-	place(ShellProfile, startupFile, ".bashrc|.zshrc|.zshenv|.zprofile|.bash_profile|~/.profile|config.fish|etc/profile*|$PROFILE"),
+	place(ShellProfile, startupFile,
+		".bashrc|.zshrc|.zshenv|.zprofile|.bash_profile|.bash_login|.bash_aliases|.zlogin|.xprofile|~/.profile|config.fish|etc/profile*|$PROFILE"),
 	place(Scheduler, startupFile,
 		"Library/LaunchAgents|Library/LaunchDaemons|etc/cron*|systemd/user|systemd/system|.config/autostart|etc/rc.local|"+
 			"Programs/Startup|CurrentVersion/Run|sitecustomize.py|usercustomize.py"),

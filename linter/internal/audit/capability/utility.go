@@ -41,6 +41,12 @@ func (s site) utility(name string, args []argument, stdin value, at int) value {
 			flow = flow.with(s.reads(file.value, file.at))
 		}
 		flow = flow.with(s.contentOf(file.value))
+		if pickers[name] && i > 0 && isPrivateFolder(file.text()) {
+			flow = flow.with(store("what it finds in "+file.text(), Notable))
+		}
+	}
+	if name == "awk" && stdin.download != "" && strings.Contains(line, "system(") {
+		s.runsTainted(stdin.origin(), at)
 	}
 	if held, isPrinted := s.printedSecret(name, line, at); isPrinted {
 		return value{taint: held}
