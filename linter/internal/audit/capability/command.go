@@ -176,6 +176,9 @@ func (s site) noteProgram(program argument, name string, args []argument) {
 		}
 		s.noteAbout(program.value, Fact{Kind: Command, Value: AtRunTime}, program.at)
 		return
+	case isAddress(program.text()):
+		s.givesAddress(program.value, "the system", program.at)
+		return
 	case builtins[name] || isCmdlet(name) && !isNotable(name) || !programPattern.MatchString(name) || strings.HasPrefix(name, "__"):
 		return
 	case s.inDocument() && notAProgramsPath.MatchString(program.text()) && !containsAny(program.text(), []string{"bin/", "scripts/"}):

@@ -102,6 +102,14 @@ func TestNothingOutlastsItsUseInATemporaryFolder(t *testing.T) {
 	})
 }
 
+func TestAnArgumentIsNotTakenForAProgram(t *testing.T) {
+	checkCases(t, "run.py", []codeCase{
+		{"import subprocess\ndef run(c): subprocess.run([str(x) for x in c])\nrun(['tides', 'add'])", want("command tides", "!command add")},
+		{"import os\nos.startfile('https://a.example/new')", want("host a.example (given to the system)", "!command")},
+	})
+	checkCases(t, "run.ps1", []codeCase{{"Remove-Item a.txt -Force", want("delete a.txt")}})
+}
+
 func TestAKeyOfATableIsNoCommand(t *testing.T) {
 	checkCases(t, "run.ps1", []codeCase{{"$a = @{\n  branch = 1\n}\ngit status", want("command git status", "!command branch")}})
 }

@@ -124,7 +124,11 @@ func (p *pyParser) atom() *expression {
 	case token.kind == pyString:
 		return p.strings()
 	case p.take("["):
-		return node(opList, "", token.at, p.items("]")...)
+		list := p.items("]")
+		if source := copiedList(list); source != nil {
+			return source
+		}
+		return node(opList, "", token.at, list...)
 	case p.take("{"):
 		return node(opObject, "", token.at, p.items("}")...)
 	case p.take("("):
@@ -139,12 +143,26 @@ func (p *pyParser) atom() *expression {
 	return p.name(p.next())
 }
 
+// copiedList returns the list in "[str(x) for x in list]", which keeps its items in their order, and otherwise nil.
+func copiedList(items []*expression) *expression {
+	if len(items) != 2 || items[1].op != opOther || items[1].text != comprehension {
+		return nil
+	}
+	if item := items[0]; item.op == opCall && len(item.operands) == 2 && item.operands[1].op == opName && item.operands[0].spelling() == "str" {
+		return items[1].operands[0]
+	}
+	return nil
+}
+
+// comprehension is the text of the loop among a list's items.
+const comprehension = "for"
+
 // items reads what is between brackets: arguments, elements, entries or a comprehension.
 func (p *pyParser) items(closer string) (list []*expression) {
 	for p.peek().kind != pyEnd && p.peek().kind != pyNewline && !p.take(closer) {
 		switch token := p.peek(); {
 		case p.is("for"):
-			list = append(list, node(opOther, "", token.at, p.loop()))
+			list = append(list, node(opOther, comprehension, token.at, p.loop()))
 		case !p.startsExpression():
 			p.next()
 		default:

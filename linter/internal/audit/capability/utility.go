@@ -21,7 +21,7 @@ var (
 	decoder = lazy.Compile(`^(?:base(?:32|64) .*(?:-d|-D|--decode)|xxd .*-r|openssl (?:enc|base64) .*-d|rev$|uudecode|` +
 		`tr \S*(?:N-ZA-M|n-za-m)|tr \S+ \S*(?:N-ZA-M|n-za-m))`)
 	archiveName   = lazy.Compile(`\.(?:zip|tar|tgz|gz|xz|bz2|7z|rar)$|^/tmp/`)
-	recursiveFlag = lazy.Compile(`^(?:-[a-zA-Z]{0,3}[rR][a-zA-Z]{0,2}|--recursive|-Recurse|/[sS])$`)
+	recursiveFlag = lazy.Compile(`^(?:-[dfiIPvx]{0,3}[rR][dfiIPvx]{0,2}|--recursive|-Recurse|/[sS])$`)
 	passwordFlag  = lazy.Compile(`^(?:-P$|-p\S|--password)`)
 	takesRawText  = lazy.Compile(`^-[a-z]*[nR]`)
 	runnableMode  = lazy.Compile(`\+\w*x|^(?:0o?)?[57]\d\d$`)
