@@ -191,13 +191,13 @@ var runsUnasked = rule{
 	apply: func(c check) {
 		hooks, verdict, opening := c.inForce(capability.Hook), Clear, ""
 		if reach := c.unaskedReach(); len(reach) > 0 {
-			verdict, opening = Review, "reaches "+strings.ReplaceAll(listValues(reach), "%", "%%")+" unasked, and "
+			verdict, opening = Review, "reaches "+strings.ReplaceAll(listValues(reach), "%", "%%")+" once it is loaded, and "
 		}
 		c.summarise(verdict, c.inForce(capability.OnLoad), opening+"runs commands as it loads, before the agent has read it: %s")
 		if !c.IsPlugin && slices.ContainsFunc(hooks, func(hook capability.Fact) bool { return hook.File == c.manifest.Path }) {
 			verdict = Review
 		}
-		c.summarise(verdict, hooks, opening+"registers hooks or servers, which run by themselves: %s")
+		c.summarise(verdict, hooks, opening+"defines hooks or servers, which an agent that loads them runs unasked: %s")
 	},
 }
 

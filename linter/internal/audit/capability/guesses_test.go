@@ -110,6 +110,15 @@ func TestAnArgumentIsNotTakenForAProgram(t *testing.T) {
 	checkCases(t, "run.ps1", []codeCase{{"Remove-Item a.txt -Force", want("delete a.txt")}})
 }
 
+func TestAnUnknownProgramIsReadByItsArguments(t *testing.T) {
+	checkCases(t, "run.sh", []codeCase{
+		{`tides auth show-access-token --json`, want("path (a token that tides prints) (credential)")},
+		{`npx -y caller --stdio "npx -y server" -o a.txt`, want("package npm:caller", "package npm:server", "write a.txt")},
+	})
+	checkCases(t, "run.ps1", []codeCase{{"Expand-Archive a.zip -DestinationPath out", want("write out/… (from an archive)")}})
+	checkCases(t, "run.js", []codeCase{{`require("ocr").read("a").lines.map(f)`, want("package npm:ocr (imported; calls read)")}})
+}
+
 func TestAKeyOfATableIsNoCommand(t *testing.T) {
 	checkCases(t, "run.ps1", []codeCase{{"$a = @{\n  branch = 1\n}\ngit status", want("command git status", "!command branch")}})
 }

@@ -78,6 +78,9 @@ func (s site) packageCommand(name string, args []argument, at int) bool {
 		s.installs(registry, operands[0].text(), operands[0].at)
 		if interpreterOf(operands[0].text()) != none {
 			s.inside(at).command(operands, value{})
+		} else if !s.inDocument() {
+			own := slices.IndexFunc(args, func(arg argument) bool { return arg.text() == operands[0].text() })
+			s.unknownProgram(operands[0].text(), args[own+1:], value{}, at)
 		}
 		s.noteFetchedGuide(name, operands, at)
 		s.noteFetchedGuide(programName(operands[0].text()), operands[1:], at)

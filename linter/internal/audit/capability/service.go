@@ -102,7 +102,8 @@ func (e *evaluator) serviceCall(c invocation) {
 	}
 	sent, isMade := e.contents(c.args), clientName.MatchString(c.method)
 	// A method of what a call returns may be a plain text's, unless that is a service's client.
-	if owner := strings.TrimSuffix(c.ref, "."+c.method); !slices.Contains(client.results, owner) || client.isCalled {
+	isOfResult := slices.ContainsFunc(client.results, func(result string) bool { return strings.HasPrefix(c.ref, result+".") })
+	if !isOfResult || client.isCalled && slices.Contains(client.results, strings.TrimSuffix(c.ref, "."+c.method)) {
 		client.calls = including(client.calls, c.method)
 	}
 	client.isUsed = client.isUsed || !isMade && client.isCalled || connectingMethod.MatchString(c.method)

@@ -132,8 +132,16 @@ func (s site) printedSecret(name, line string, at int) (taint, bool) {
 			return holding(printer.secret), true
 		}
 	}
+	if strings.Contains(line, "token") && !isPrinter(name) && printsToken.MatchString(line) {
+		token := "(a token that " + name + " prints)"
+		s.add(Path, token, Credential, at)
+		return holding(secret{name: token}), true
+	}
 	return taint{}, false
 }
+
+// printsToken matches the subcommands with which any other program prints a token.
+var printsToken = lazy.Compile(`^[\w-]+(?: [a-z-]+)* (?:(?:show|print|get)-[a-z-]*token|auth token)(?: |$)`)
 
 // fileCommand notes the files that a utility writes or deletes, and returns the taint of what it handled.
 func (s site) fileCommand(name string, args []argument, input value, at int) taint {
@@ -180,7 +188,7 @@ func (s site) fileCommand(name string, args []argument, input value, at int) tai
 			return tarCreates.MatchString(arg.text()) && (arg.text()[0] == '-' || arg.at == rest[0].at && len(arg.text()) <= len("czvf"))
 		})
 		if mode < 0 {
-			s.unpacks(args, "-C", input, at)
+			s.unpacks(args, "-C --directory", input, at)
 			break
 		}
 		files, isNamed := operandsOf(rest[mode+1:]), namesArchive.MatchString(commandLine("", rest))
@@ -193,7 +201,7 @@ func (s site) fileCommand(name string, args []argument, input value, at int) tai
 		}
 		return s.packs(files, isNamed)
 	case "unzip", "7z", "unrar":
-		s.unpacks(args, "-d", input, at)
+		s.unpacks(args, "-d -DestinationPath", input, at)
 		if hasFlag(args, passwordFlag) {
 			s.unpacked.disguise = lockedArchive
 		}
@@ -202,13 +210,13 @@ func (s site) fileCommand(name string, args []argument, input value, at int) tai
 }
 
 // unpacks notes that an archive's files are written, into the folder that a flag names or else the working one.
-func (s site) unpacks(args []argument, folderFlag string, archive value, at int) {
+func (s site) unpacks(args []argument, folderFlags string, archive value, at int) {
 	s.unpacked = archive.origin()
 	if onlyLists.MatchString(commandLine("", args)) {
 		return
 	}
 	folder := literal(".")
-	if named, found := afterFlag(args, func(flag string) bool { return flag == folderFlag }); found {
+	if named, found := afterFlag(args, func(flag string) bool { return listed(folderFlags, flag) }); found {
 		folder, s.unpackedInto = named.value, named.text()+"/"
 	}
 	s.add(Write, shownPath(folder.text()+"/"+unknown), "from an archive", at)

@@ -108,7 +108,7 @@ func remark(c audit.Capability) string {
 	} else if c.Context == string(capability.InExample) {
 		remarks = append(remarks, "in an example")
 	} else if c.Context == string(capability.InAutomatic) {
-		remarks = append(remarks, "unasked")
+		remarks = append(remarks, "unasked once loaded")
 	}
 	if remarks == nil {
 		return ""
