@@ -33,6 +33,7 @@ func TestANameIsListedAsItIsWrittenOrElseAsImplied(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"a.sh", "ssh -i /path/to/id_rsa $1", "path /path/to/id_rsa a.sh:1"},
 		{"a.sh", "cat config/.env.local", "path config/.env.local a.sh:1"},
+		{"a.sh", "cat .env ../.env", "path .env a.sh:1"},
 		{"a.sh", "gh auth token", "path (the login of gh) a.sh:1"},
 		{"a.sh", "date > $(mktemp)", "write (temporary) a.sh:1"},
 		{"a.sh", "gh pr list", "host github.com a.sh:1 implied"},

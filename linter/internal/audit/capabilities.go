@@ -127,7 +127,7 @@ func (r *review) withoutSteps(paths []capability.Fact) []capability.Fact {
 			if isOfCode {
 				covered[fact.Value[:end]], endings[fact.Value[end+1:]] = true, true
 			}
-			if fact.Kind == capability.Path && isCredential(fact) {
+			if fact.Kind == capability.Path && isCredential(fact) && !strings.HasPrefix(fact.Value, "..") {
 				keyEndings[fact.File+fact.Value[end:]] = true
 			}
 		}

@@ -113,6 +113,7 @@ func TestAnArgumentIsNotTakenForAProgram(t *testing.T) {
 func TestAnUnknownProgramIsReadByItsArguments(t *testing.T) {
 	checkCases(t, "run.sh", []codeCase{
 		{`tides auth show-access-token --json`, want("path (a token that tides prints) (credential)")},
+		{`npx tides token --site a; tides token revoke; bun test`, want("path (a token that tides prints) (credential)", "!command test")},
 		{`npx -y caller --stdio "npx -y server" -o a.txt`, want("package npm:caller", "package npm:server", "write a.txt")},
 	})
 	checkCases(t, "run.ps1", []codeCase{{"Expand-Archive a.zip -DestinationPath out", want("write out/… (from an archive)")}})

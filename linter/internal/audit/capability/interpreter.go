@@ -87,6 +87,8 @@ func (s site) interpreter(name string, language language, args []argument, stdin
 			return value{taint: taint{isShell: true}}
 		case valueFlags[word] && (word != "-l" || language == otherCode):
 			i++
+		case i == 0 && listed("bun deno", name) && word != "run" && subcommand.MatchString(word):
+			return flow
 		case !strings.HasPrefix(word, "-") && (word != "run" || language != javaScript):
 			s.runsFile(args[i], language)
 			if output, found := outputOf(name, args[i+1:]); found && !s.inDocument() && isFile(output.value) {

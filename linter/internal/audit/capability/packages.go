@@ -81,6 +81,7 @@ func (s site) packageCommand(name string, args []argument, at int) bool {
 		} else if !s.inDocument() {
 			own := slices.IndexFunc(args, func(arg argument) bool { return arg.text() == operands[0].text() })
 			s.unknownProgram(operands[0].text(), args[own+1:], value{}, at)
+			s.printedSecret(operands[0].text(), commandLine(operands[0].text(), args[own+1:]), at)
 		}
 		s.noteFetchedGuide(name, operands, at)
 		s.noteFetchedGuide(programName(operands[0].text()), operands[1:], at)

@@ -29,8 +29,11 @@ var (
 )
 
 // remotePackages exist to reach another machine, and need no key to do so.
-var remotePackages = wordSet(`yt_dlp youtube_transcript_api feedparser edge_tts gtts akshare tushare arxiv ollama litellm ccxt ddgs
+var remotePackages = wordSet(`yt_dlp youtube_transcript_api feedparser edge_tts gtts akshare tushare pandas_datareader arxiv ollama litellm ccxt ddgs
 	duckduckgo_search telethon nodemailer imap imap-simple imapflow pg psycopg psycopg2 pymysql mysql2 redis pymongo mongodb`)
+
+// everydayMethods belong to texts, lists and tables, whichever package made them.
+var everydayMethods = wordSet(`slice map filter forEach trim strip split join items keys values get append push replace toString then catch`)
 
 // localPackages hold keys and have methods such as post and delete, yet request nothing: they answer requests, or keep the keys.
 var localPackages = wordSet(`fastapi flask starlette express fastify hono koa keyring keytar`)
@@ -103,7 +106,8 @@ func (e *evaluator) serviceCall(c invocation) {
 	sent, isMade := e.contents(c.args), clientName.MatchString(c.method)
 	// A method of what a call returns may be a plain text's, unless that is a service's client.
 	isOfResult := slices.ContainsFunc(client.results, func(result string) bool { return strings.HasPrefix(c.ref, result+".") })
-	if !isOfResult || client.isCalled && slices.Contains(client.results, strings.TrimSuffix(c.ref, "."+c.method)) {
+	isOfClient := client.isCalled && slices.Contains(client.results, strings.TrimSuffix(c.ref, "."+c.method))
+	if (!isOfResult || isOfClient) && !(c.isMethod && everydayMethods[c.method]) {
 		client.calls = including(client.calls, c.method)
 	}
 	client.isUsed = client.isUsed || !isMade && client.isCalled || connectingMethod.MatchString(c.method)

@@ -141,7 +141,7 @@ func (s site) printedSecret(name, line string, at int) (taint, bool) {
 }
 
 // printsToken matches the subcommands with which any other program prints a token.
-var printsToken = lazy.Compile(`^[\w-]+(?: [a-z-]+)* (?:(?:show|print|get)-[a-z-]*token|auth token)(?: |$)`)
+var printsToken = lazy.Compile(`^\S+(?:(?: [a-z-]+)* (?:show|print|get)-[a-z-]*|(?: auth)? )token(?: -|$)`)
 
 // fileCommand notes the files that a utility writes or deletes, and returns the taint of what it handled.
 func (s site) fileCommand(name string, args []argument, input value, at int) taint {
