@@ -77,7 +77,9 @@ func splitReasons(skill *audit.Skill) (findings, conduct []audit.Reason) {
 			findings = append(findings, reason)
 		}
 	}
-	return findings, conduct
+	// Two notes on one line of a document read the same.
+	readSame := func(a, b audit.Reason) bool { return a.InDocument && a.Quote == b.Quote && claim(a) == claim(b) }
+	return slices.CompactFunc(findings, readSame), conduct
 }
 
 // weight names a reason's part in the verdict.
