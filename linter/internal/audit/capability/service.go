@@ -107,7 +107,7 @@ func (e *evaluator) serviceCall(c invocation) {
 	// A method of what a call returns may be a plain text's, unless that is a service's client.
 	isOfResult := slices.ContainsFunc(client.results, func(result string) bool { return strings.HasPrefix(c.ref, result+".") })
 	isOfClient := client.isCalled && slices.Contains(client.results, strings.TrimSuffix(c.ref, "."+c.method))
-	if (!isOfResult || isOfClient) && !(c.isMethod && everydayMethods[c.method]) {
+	if isEveryday := c.isMethod && everydayMethods[c.method]; !isEveryday && (!isOfResult || isOfClient) {
 		client.calls = including(client.calls, c.method)
 	}
 	client.isUsed = client.isUsed || !isMade && client.isCalled || connectingMethod.MatchString(c.method)
