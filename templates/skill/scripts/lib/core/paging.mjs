@@ -316,7 +316,7 @@ class Walker {
       throw new Fault("incomplete", "A page in the middle of the list has fewer records than the others.");
     }
     if (watches.includes("gap") && this.#seams.passOver) {
-      throw new Fault("incomplete", "The records' ids run evenly, but pass over one where two pages meet.");
+      throw new Fault("incomplete", "The ids jump only where two pages meet, so a record may be missing there.");
     }
   }
 
