@@ -41,6 +41,8 @@ test("ids that jump only where pages meet show a skipped row", async () => {
   await ends(desks);
   await ends(desks.toSpliced(20, 1).toSpliced(33, 1));
   await ends(scattered.toSpliced(20, 1));
+  const filtering = ({ page }) => ({ results: page === "3" ? [] : cut(desks, page), has_more: page < 5 });
+  await gives(run(filtering, { action }), desks.toSpliced(20, 10));
 });
 
 test("fewer sources that answered than were asked leave the list incomplete", async () => {

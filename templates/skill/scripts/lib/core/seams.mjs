@@ -31,6 +31,8 @@ export class Seams {
    * @param {boolean} opensPage
    */
   add(rows, opensPage) {
+    // A site that goes on after an empty page has filtered those rows out.
+    if (opensPage && rows.length === 0) this.#last = undefined;
     for (let index = 0; this.#isEven && index < rows.length; index++) {
       const [before, number] = [this.#last, numberOf(rows[index])];
       this.#last = number;
