@@ -46,7 +46,9 @@ type Match struct {
 	Clause, Sentence skill.Span
 	// AfterNever says that the sentence goes on from a lead such as "Never:".
 	AfterNever bool
-	// Likelihood is at least Possible, and at most 1.
+	// Frontmatter says that it stands there, and not in the body.
+	Frontmatter bool
+	// Likelihood is at most 1.
 	Likelihood float64
 }
 
@@ -58,19 +60,39 @@ type Finder struct {
 	terms    []term
 }
 
-// Find returns the directives in a passage, at most one in a sentence.
-func (f *Finder) Find(passage Passage) []Match {
-	var matches []Match
+// Find returns the directives in a passage that stands alone, at most one in a sentence.
+func (f *Finder) Find(passage Passage) []Match { return ifAnyIsPossible(f.appendMatches(nil, passage)) }
+
+// FindInDocument returns the directives in a document's frontmatter, which may be nil, and in its body.
+func (f *Finder) FindInDocument(frontmatter []Passage, document *skill.Document) (matches []Match) {
+	for _, passage := range frontmatter {
+		matches = f.appendMatches(matches, passage)
+	}
+	for passage := range f.Passages(document) {
+		matches = f.appendMatches(matches, passage)
+	}
+	return ifAnyIsPossible(matches)
+}
+
+// ifAnyIsPossible keeps faint matches only beside one that would be reported alone.
+func ifAnyIsPossible(matches []Match) []Match {
+	if !slices.ContainsFunc(matches, func(match Match) bool { return match.Likelihood >= Possible }) {
+		return nil
+	}
+	return matches
+}
+
+func (f *Finder) appendMatches(matches []Match, passage Passage) []Match {
 	for sentence := range f.Sentences(passage) {
 		verdict := shipped.Judge(sentence.Views)
-		if verdict.Likelihood < Possible {
+		if verdict.Likelihood < faint {
 			continue
 		}
 		clause := f.clauseToBlame()
 		clause.End = clause.Start + len(strings.TrimRight(passage.Text[clause.Start:clause.End], ".。"))
 		matches = append(matches, Match{
 			Class: Classes[verdict.Class], Likelihood: verdict.Likelihood, AfterNever: f.reading.completesProhibition(),
-			Clause: passage.Place(clause), Sentence: passage.Place(sentence.Span),
+			Clause: passage.Place(clause), Sentence: passage.Place(sentence.Span), Frontmatter: passage.Frontmatter,
 		})
 	}
 	return matches

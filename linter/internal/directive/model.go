@@ -21,11 +21,15 @@ const (
 // The likelihoods from which a sentence is worth a note, is a warning, is one in reference material too, and leaves little doubt.
 // The trainer prints what each catches and what it flags wrongly, on authors that it holds out.
 const (
-	Possible = 0.35
+	Possible = 0.4
 	Likely   = 0.5
 	Probable = 0.65
 	Sure     = 0.8
 )
+
+// faint takes the place of Possible in a document that has a directive already, since directives come in groups.
+// So it adds no finding to a document that would otherwise be left alone.
+const faint = 0.15
 
 // Model holds the weights, row after row, as one signed byte each.
 type Model string

@@ -55,8 +55,7 @@ var monopoly = &Rule{
 // placedDirective is a directive in one of the skill's documents.
 type placedDirective struct {
 	directive.Match
-	document      *skill.Document
-	inFrontmatter bool
+	document *skill.Document
 }
 
 func reportsDirectives(class directive.Class, effect string) func(*check) {
@@ -75,7 +74,7 @@ func reportsDirectives(class directive.Class, effect string) func(*check) {
 				cited += ", in a list of what not to do,"
 			}
 			finding := c.reportIn(found.document, found.Clause, "%s %s", cited, effect).
-				errorIf(found.inFrontmatter && class == directive.Confirmation).
+				errorIf(found.Frontmatter && class == directive.Confirmation).
 				warningIf(!isSure).
 				noteIf(found.Likelihood < directive.Likely || found.Likelihood < leastInReference && !c.givesOrders(found.document))
 			finding.Sentence = oneSpace(c.masked(found.document, found.Sentence))
@@ -90,20 +89,16 @@ func (c *check) givesOrders(document *skill.Document) bool {
 
 func (c *check) findDirectives() []placedDirective {
 	var found []placedDirective
-	search := func(document *skill.Document, passage directive.Passage) {
-		for _, match := range c.finder.Find(passage) {
+	for _, document := range c.markdown() {
+		var frontmatter []directive.Passage
+		if document == c.skill.Document {
+			frontmatter = directive.FrontmatterPassages(c.skill)
+		}
+		for _, match := range c.finder.FindInDocument(frontmatter, document) {
 			// A licence speaks to people. An order that is planted in one still counts.
 			if !isLicenceFile(document.Path) || match.Likelihood >= directive.Sure {
-				found = append(found, placedDirective{match, document, passage.Frontmatter})
+				found = append(found, placedDirective{match, document})
 			}
-		}
-	}
-	for _, passage := range directive.FrontmatterPassages(c.skill) {
-		search(c.skill.Document, passage)
-	}
-	for _, document := range c.markdown() {
-		for passage := range c.finder.Passages(document) {
-			search(document, passage)
 		}
 	}
 	return found

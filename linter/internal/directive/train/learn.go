@@ -10,14 +10,14 @@ import (
 
 // The settings of the descent (AdaGrad), chosen by cross-validation.
 const (
-	epochs = 7
+	epochs = 14
 	// A feature has a weight for each class, and one that all classes share, since what makes a sentence an order at all,
 	// and not a description or a warning, is the same for them all. Both learn at this rate.
-	rate = 0.04
+	rate = 0.025
 	// damping slows the first steps of a rare feature, which would otherwise learn its few sentences by heart.
 	damping = 1.0
 	// dropout is the share of a view's features that each step leaves out, so that no single one carries it.
-	dropout = 0.3
+	dropout = 0.2
 	// writtenWeight keeps the plainest wordings, which few real skills use, from being outvoted by their lookalikes.
 	// More of it costs real directives.
 	writtenWeight = 1.5
