@@ -11,7 +11,10 @@ import (
 type Lexicon struct {
 	// phrases and stems are by their folded letters. The first words of each are among the phrases too.
 	phrases, stems *table
-	hasSyllables   bool
+	// meanings has each set of concepts once, as many phrases share one. The first is empty.
+	meanings     []Set
+	indexOf      map[Set]uint16
+	hasSyllables bool
 }
 
 // NewLexicon reads a word list. Each line is "concept concept: phrase, phrase", an indented line
@@ -19,8 +22,7 @@ type Lexicon struct {
 // after an English verb adds its forms in -s, -ed and -ing, and a final + adds a plural.
 // The lists are part of the program, so a fault in one panics.
 func NewLexicon(vocabulary *Vocabulary, list string) *Lexicon {
-	const bytesPerEntry = 8
-	lexicon := &Lexicon{phrases: newTable(len(list) / bytesPerEntry)}
+	lexicon := &Lexicon{phrases: new(table), meanings: make([]Set, 1), indexOf: map[Set]uint16{{}: 0}}
 	var (
 		set     Set
 		scanner Scanner
@@ -95,23 +97,41 @@ func (l *Lexicon) add(scanner *Scanner, phrase string, set Set, forms ...Concept
 	kind := l.phrases
 	if strings.HasSuffix(phrase, "*") {
 		if l.stems == nil {
-			l.stems = newTable(0)
+			l.stems = new(table)
 		}
 		kind = l.stems
 	}
 	listed := kind.put(noLetters.with(scanner.letters))
-	listed.meaning = union(listed.meaning, &set)
+	l.addMeaning(listed, set)
 	for _, word := range scanner.words[:len(scanner.words)-1] {
 		l.phrases.put(noLetters.with(scanner.letters[:word.to])).goesOn = true
 	}
 	l.hasSyllables = l.hasSyllables || scanner.Scripts&(Han|Kana|Hangul) != 0
 }
 
+func (l *Lexicon) addMeaning(listed *entry, set Set) {
+	set.Add(&l.meanings[listed.meaning])
+	index, isKnown := l.indexOf[set]
+	if !isKnown {
+		index = uint16(len(l.meanings))
+		l.meanings, l.indexOf[set] = append(l.meanings, set), index
+	}
+	listed.meaning = index
+}
+
+// meaningOf returns nil for an entry that has none.
+func (l *Lexicon) meaningOf(listed *entry) *Set {
+	if listed.meaning == 0 {
+		return nil
+	}
+	return &l.meanings[listed.meaning]
+}
+
 // stemOf returns the meaning of the longest stem that goes on from some words and ends in the next, or nil.
 func (l *Lexicon) stemOf(opening key, word []byte) (meaning *Set) {
 	for i := range word {
 		opening = opening.with(word[i : i+1])
-		meaning = cmp.Or(l.stems.get(opening).meaning, meaning)
+		meaning = cmp.Or(l.meaningOf(l.stems.find(opening)), meaning)
 	}
 	return meaning
 }

@@ -14,40 +14,37 @@ func (k key) with(letters []byte) key {
 
 // entry is what a word list says of some letters. Its zero value is that of unlisted ones.
 type entry struct {
-	key key
-	// meaning is nil for words that only start a phrase.
-	meaning *Set
+	// check tells the key from others that choose the same slot. It is never 0.
+	check uint32
+	// meaning is an index of the lexicon's meanings, and 0 for words that only start a phrase.
+	meaning uint16
 	// goesOn says that a longer phrase starts with these letters.
 	goesOn bool
 }
 
-// table is a hash table with open addressing. Lint looks up every word that it reads, and a map takes twice as long.
-type table struct {
-	// slots has the places of the entries. It is sparse, so the first slot nearly always answers.
-	slots [1 << 16]uint16
-	// entries starts with that of unlisted letters, to which the empty slots lead.
-	entries []entry
-}
+// table is a hash table with open addressing. Lint looks up every word that it reads, and most of that time is spent waiting
+// for memory. Here a look-up reads one small entry, where a map reads several places.
+type table [1 << slotBits]entry
 
-func newTable(room int) *table { return &table{entries: make([]entry, 1, room+1)} }
+// slotBits leaves room for three times the longest word list.
+const slotBits = 14
 
-// slotOf returns the slot that leads to a key's entry, or else the empty one that is to.
-func (t *table) slotOf(k key) *uint16 {
-	for at := uint16(k ^ k>>32); ; at++ {
+// find returns a key's entry, or else the empty one that would hold it.
+func (t *table) find(k key) *entry {
+	const scatter = 0x9E3779B97F4A7C15
+	for at := k * scatter >> (64 - slotBits); ; at = (at + 1) % (1 << slotBits) {
 		// One test for "found or empty" is easy for the processor to predict, where either alone is not.
-		if slot := &t.slots[at]; min(t.entries[*slot].key^k, key(*slot)) == 0 {
+		if slot := &t[at]; min(slot.check^k.check(), slot.check) == 0 {
 			return slot
 		}
 	}
 }
 
-func (t *table) get(k key) *entry { return &t.entries[*t.slotOf(k)] }
-
-// put returns a key's entry to be filled in at once.
+// put returns a key's entry to be filled in.
 func (t *table) put(k key) *entry {
-	slot := t.slotOf(k)
-	if *slot == 0 {
-		*slot, t.entries = uint16(len(t.entries)), append(t.entries, entry{key: k})
-	}
-	return &t.entries[*slot]
+	slot := t.find(k)
+	slot.check = k.check()
+	return slot
 }
+
+func (k key) check() uint32 { return uint32(k) | 1 }

@@ -35,15 +35,16 @@ func (s *Scanner) longest(lexicon *Lexicon, first int) (meaning *Set, last int) 
 	opening := &s.words[first]
 	switch {
 	case opening.Mark == Identifier: // a list may know the name of a tool, such as `web_search`
-		return lexicon.phrases.get(noLetters.with(s.Letters(*opening))).meaning, first
+		return lexicon.meaningOf(lexicon.phrases.find(noLetters.with(s.Letters(*opening)))), first
 	case opening.Syllable && !lexicon.hasSyllables:
 		return nil, first
 	}
 	last = first
 	for i, before := first, noLetters; i < len(s.words) && s.words[i].Mark == 0; i++ {
 		letters := s.Letters(s.words[i])
-		listed := lexicon.phrases.get(before.with(letters))
-		found := listed.meaning
+		phrase := before.with(letters)
+		listed := lexicon.phrases.find(phrase)
+		found := lexicon.meaningOf(listed)
 		if lexicon.stems != nil {
 			found = union(found, lexicon.stemOf(before, letters))
 		}
@@ -53,7 +54,7 @@ func (s *Scanner) longest(lexicon *Lexicon, first int) (meaning *Set, last int) 
 		if !listed.goesOn {
 			break
 		}
-		before = listed.key
+		before = phrase
 	}
 	return meaning, last
 }
