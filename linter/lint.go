@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,6 +113,7 @@ func Lint(ctx context.Context, paths []string, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	run.entries = found.Entries
 	files, manifests := run.dropIgnored(found.Files), run.dropIgnored(found.Manifests)
 	run.dropIgnored(found.Skipped)
 	if len(files)+len(manifests) == 0 && run.changes == nil {
@@ -153,8 +155,10 @@ type lintRun struct {
 	// checked has the absolute paths of the skills, prompts and manifests that were checked.
 	checked map[string]bool
 	// named has the folders that the user's paths stand for.
-	named  map[string]bool
-	result *Result
+	named map[string]bool
+	// entries has what the search saw beside each SKILL.md.
+	entries map[string][]fs.DirEntry
+	result  *Result
 }
 
 func newLintRun(options Options) (run *lintRun, err error) {

@@ -85,6 +85,7 @@ func (r *lintRun) checkFile(checker *rules.Checker, file string) (result outcome
 		result.Findings = r.adjust([]Finding{rules.Unreadable(file, err)})
 		return result
 	}
+	loaded.Entries = r.entries[file]
 	// One repair can uncover another, as when quotes make the frontmatter readable.
 	const maxRepairPasses = 3
 	for pass := 0; ; pass++ {

@@ -17,6 +17,8 @@ const ManifestFolder = ".claude-plugin"
 type Discovery struct {
 	// Files are the SKILL.md files, in any letter case, sorted, each spelled as the search reached it.
 	Files []string
+	// Entries has what stands beside each of the Files that a search of its folder found, so that nobody need list that again.
+	Entries map[string][]fs.DirEntry
 	// Manifests are the plugin.json and marketplace.json files in folders named ManifestFolder, sorted.
 	Manifests []string
 	// Skipped are the folders that were not entered because the caller said so.
@@ -30,6 +32,7 @@ type Discovery struct {
 // skip, which may be nil, returns true are not entered. A path that does not exist is an error.
 func Discover(paths []string, skip func(folder string) bool) (Discovery, error) {
 	search := search{skip: skip, listed: map[string]bool{}, taken: map[string]bool{}}
+	search.Entries = map[string][]fs.DirEntry{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
@@ -90,6 +93,7 @@ func (s *search) walk(folder, realFolder string, inSkill bool) {
 	}
 	if name := skillFileAmong(entries); name == FileName || name != "" && !inSkill {
 		s.take(join(folder, name), realFolder)
+		s.Entries[join(folder, name)] = entries
 		inSkill = inSkill || name == FileName
 	}
 	for _, entry := range entries {

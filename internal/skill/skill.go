@@ -24,6 +24,8 @@ type Skill struct {
 	Frontmatter Frontmatter
 	// Dir is the skill's folder, or "" if it has no files.
 	Dir string
+	// Entries are those of Dir, if it has been listed already.
+	Entries []fs.DirEntry
 	// Unsaved holds texts that stand in for those on disk, by their paths as PathOf spells them.
 	Unsaved map[string]string
 }

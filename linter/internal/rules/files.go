@@ -38,7 +38,10 @@ func isScript(name string) bool { return slices.Contains(scriptExtensions, path.
 func (c *check) listFiles() (names []string) {
 	var list func(folder string)
 	list = func(folder string) {
-		entries, _ := os.ReadDir(filepath.Join(c.skill.Dir, folder)) // discovery reports a folder that cannot be listed
+		entries := c.skill.Entries
+		if folder != "" || entries == nil {
+			entries, _ = os.ReadDir(filepath.Join(c.skill.Dir, folder)) // discovery reports a folder that cannot be listed
+		}
 		if folder != "" && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == skill.FileName }) {
 			return
 		}
