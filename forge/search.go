@@ -185,8 +185,11 @@ func (s *Search) inOrder(ctx context.Context) iter.Seq2[*propose.Candidate, erro
 	}
 }
 
-// isDoubtful reports whether the page refutes a candidate, or shows its one record among others like it.
+// isDoubtful reports whether a candidate fits by accident, or the page refutes it, or shows its one record among others like it.
 func (s *Search) isDoubtful(ctx context.Context, c *propose.Candidate) (bool, error) {
+	if c.IsAccident {
+		return true, nil
+	}
 	if c.Action.Single && c.Action.Source != recipe.DOM && len(s.draft.Fields) > 0 && s.Brief.Expects() != "single" {
 		if list, err := s.shownList(ctx); err != nil || list != nil && list.Rows > 2 {
 			return true, err

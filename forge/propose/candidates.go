@@ -20,6 +20,9 @@ type Candidate struct {
 	Rows     int
 	// Shown means that the page displays some of the records.
 	Shown bool
+	// IsAccident means that a lone record's field is found only under a key that is itself data, as in a table of
+	// translations. It would give the example's value for every record.
+	IsAccident bool
 	// ArticleLength is that of the field that is an article, if one is.
 	ArticleLength int
 	Reasons       []string

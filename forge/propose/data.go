@@ -84,7 +84,7 @@ func dataCandidate(brief Brief, found *shape) *Candidate {
 	a.Key, a.SortBy, a.Fields = found.key, found.order, found.fields
 	c := &Candidate{
 		Action: a, Rows: found.rows, Shown: found.shown >= min(found.rows, 2),
-		Doubts: found.doubts, Readings: found.readings, points: found.points,
+		IsAccident: found.isAccident, Doubts: found.doubts, Readings: found.readings, points: found.points,
 	}
 	if len(brief.Examples) > 0 {
 		c.Reasons = append(c.Reasons, "holds every example at "+found.records)

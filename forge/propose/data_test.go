@@ -50,6 +50,20 @@ func TestANumberBesideAListIsAFieldOnlyByItsName(t *testing.T) {
 	}
 }
 
+func TestAValueFromATableOfTranslationsIsAnAccident(t *testing.T) {
+	for others, want := range map[int]bool{3: false, 2 * mostKeysOfARecord: true} {
+		members := `"gone":"Sold out","ready":"In stock"`
+		for i := range others {
+			members += fmt.Sprintf(`,"shop.phrase_%d":"Words"`, i)
+		}
+		body := `{"title":"Alpha","texts":{` + members + `}}`
+		best := candidatesFor(t, "Get one.", body, "Alpha In stock", nil, "title=Alpha", "state=In stock")[0]
+		if best.IsAccident != want {
+			t.Errorf("among %d other keys: got %v", others, best.IsAccident)
+		}
+	}
+}
+
 func TestAPieceOrAnEchoIsNoField(t *testing.T) {
 	query := []recipe.Param{{Name: "q", Example: "Oslo"}}
 	for _, c := range []struct{ body, field string }{

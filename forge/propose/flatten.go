@@ -13,6 +13,8 @@ const (
 	mostLeaves = 6000
 	// mostMembers is how far into a list a position can mean anything.
 	mostMembers = 200
+	// mostKeysOfARecord is the size beyond which an object is a table to look things up in, such as a site's translations.
+	mostKeysOfARecord = 300
 	// longestPointer is the length of the longest value that may be a key elsewhere.
 	longestPointer = 80
 )
@@ -113,7 +115,7 @@ func (f *flattener) toMember(object *container, i int, at leaf) []leaf {
 	if step, ok := paramKey(key, f.params); ok && (isNested || len(object.Keys) == 1) {
 		return []leaf{at.thenTied(step, 0), at.then(recipe.Key(key), costFirst)}
 	}
-	isData := isDataKey(key)
+	isData := isDataKey(key) || len(object.Keys) > mostKeysOfARecord
 	ways := []leaf{at.then(recipe.Key(key), costKey+score(isData, costDatum))}
 	for _, pointer := range f.pointers[key] {
 		if isData || isNested && (pointer.LastKey() == "__ref" || object.isKeyed()) {

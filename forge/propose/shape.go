@@ -23,9 +23,11 @@ type shape struct {
 	single              bool
 	// isMember means that a single record is picked from a list by its position.
 	isMember bool
-	fields   []recipe.Field
-	readings map[string][]Reading
-	leads    []Lead
+	// isAccident is Candidate.IsAccident.
+	isAccident bool
+	fields     []recipe.Field
+	readings   map[string][]Reading
+	leads      []Lead
 	// rows counts the records, and shown those that the page displays.
 	rows, shown int
 	points      int

@@ -35,6 +35,7 @@ func (s *seeker) singleShape() *shape {
 	found := &shape{single: true, rows: 1, shown: 1, records: record.String()}
 	for i, own := range picks {
 		found.isMember = found.isMember || own[0].cost >= costFirst && slices.ContainsFunc(own[0].path.Steps, isIndex)
+		found.isAccident = found.isAccident || own[0].cost >= costDatum
 		for k := range own {
 			own[k].path = seenFrom(record, own[k].path)
 		}
