@@ -12,12 +12,13 @@ import (
 // position finds how the last step of a selector counts among its siblings.
 var position = lazy.Compile(`:nth-(last-)?(?:of-type|child)\(\d+\)$`)
 
-// isCalled reports whether the page calls a place by a field's own name.
+// isCalled reports whether the page calls a place by a field's own name, or labels it with a part of that.
 func isCalled(place recipe.Locator, field string) bool {
 	words := func(name string) string {
 		return " " + value.Bare(value.Fold(strings.ReplaceAll(name, "_", " "))) + " "
 	}
-	return strings.Contains(words(place.Called()+" "+place.CSS), words(field))
+	isLabelledSo := place.Label != "" && strings.Contains(words(field), words(place.Label))
+	return isLabelledSo || strings.Contains(words(place.Called()+" "+place.CSS), words(field))
 }
 
 // countsFromTheOtherEnd reports whether two places are the same child of one parent, one counted from the first and

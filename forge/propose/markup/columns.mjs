@@ -1,6 +1,6 @@
 // Tells records from the notes and headings among them, by how like its column each of their values is.
 import { sum } from "./costs.mjs";
-import { formsOf, hasDigit, hasWords } from "./forms.mjs";
+import { formsOf, hasDigit, hasWords, isOverlong } from "./forms.mjs";
 import { likely, sure } from "./likeness.mjs";
 import { contentOf, nodeAt, valueAt } from "./routes.mjs";
 
@@ -8,8 +8,6 @@ import { contentOf, nodeAt, valueAt } from "./routes.mjs";
 
 /** The log odds that a value adds to its row's, in a column whose other values are all like the example. */
 const weight = { like: 0.5, absent: -1, unlike: -2.5 };
-/** A text is no date or code if it is this many times as long as the example. */
-const overlong = 2;
 /** A test describes a column if this share of its values pass. */
 const usual = 0.75;
 
@@ -22,7 +20,7 @@ function testOf(example, values) {
   const forms = formsOf(example).map((form) => new RegExp(form, "u"));
   /** @type {((value: string) => boolean)[]} */
   const tests = [
-    (value) => forms.some((form) => form.test(value)) && value.length <= example.length * overlong,
+    (value) => forms.some((form) => form.test(value)) && !isOverlong(value, example),
     hasDigit,
   ];
   return tests.find((test) => test(example) && values.filter(test).length >= values.length * usual) ?? (() => true);

@@ -6,6 +6,8 @@ const anyNumber = new RegExp(number, "g");
 /** A number however large: an example of 853 does not show that the site writes 1 250, 1'250, 1.2k or 2 million. */
 export const quantity =
   "\\d+(?:[.,'’]\\d+|\\s\\d{3}\\b)*(?:[kKMBT]\\b|\\s?[千万萬亿億만억]|\\s(?:thousand|[mb]illion|bn|Mio|Mrd)\\b)?";
+/** People who type a page use these for each other. */
+const likeMarks = ["-–—", '"“”„'];
 /** How many words, numbers, marks and spaces beside the value may be a landmark, or make a value that has a form. */
 export const reach = 8;
 /** A date that spells out its day and month has this many. With more, a value is a name that has a number in it. */
@@ -89,10 +91,13 @@ export function isDottedDate(token) {
  * @param {(word: string) => boolean | undefined} isFixed
  */
 export function formOf(run, isFixed) {
-  const forms = run.map((token) => {
+  const forms = run.map((token, at) => {
     if (hasDigit(token)) return isDottedDate(token) ? "\\d+\\.\\d+\\.\\d+" : number;
     if (hasLetter(token)) return isFixed(token) ? token : "\\p{L}+";
-    return token.trim() ? escapePattern(token).replace(/[–—]/, "[-–—]") : "\\s";
+    if (!token.trim()) return "\\s";
+    const isHyphen = token === "-" && ![run[at - 1], run[at + 1]].includes(" ");
+    const spellings = isHyphen ? undefined : likeMarks.find((marks) => marks.includes(token));
+    return spellings ? `[${spellings}]` : escapePattern(token);
   });
   return forms.join("");
 }
@@ -106,4 +111,13 @@ export function formsOf(value) {
   const [digits, letters] = [hasDigit, hasLetter].map((test) => [...value].filter(test).length);
   const hasForm = run.length > 1 && run.length <= 2 * reach && digits > 0 && letters <= lettersPerDigit * digits;
   return hasForm ? [...new Set([true, false].map((isFixed) => formOf(run, () => isFixed)))] : [];
+}
+
+/**
+ * Whether a text is too long to be a date or a code like the example.
+ * @param {string} text
+ * @param {string} example
+ */
+export function isOverlong(text, example) {
+  return text.length > 2 * example.length && formsOf(example).length > 0;
 }

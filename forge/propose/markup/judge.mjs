@@ -3,7 +3,7 @@ import { isElement, isHighlight, isUnseen, ownText, struck, text } from "../../.
 import { folded } from "../../../templates/skill/scripts/lib/page/locate.mjs";
 import { Alignment } from "./alignment.mjs";
 import { anchor, costOfFailing, sum } from "./costs.mjs";
-import { formsOf, hasDigit } from "./forms.mjs";
+import { formsOf, hasDigit, isOverlong } from "./forms.mjs";
 import { contentOf, labelBefore, nodeAt, siblingOf, valueAt } from "./routes.mjs";
 
 /** @typedef {import("./routes.mjs").Context} Context */
@@ -114,7 +114,7 @@ function worthOf(reading, example, context) {
     if (dropsWords && isWholeText) return worth.doubtful;
     if (locator.pattern && !locator.anyLine) return worth.right;
     if (/(?:…|\.\.\.)$/.test(value)) return worth.doubtful;
-    if (hasDigit(value) === hasDigit(example)) return worth.right;
+    if (hasDigit(value) === hasDigit(example) && !isOverlong(value, example)) return worth.right;
     // Words in the place of a date or a code are as likely a neighbour's as the record's own.
     return !isNamed && formsOf(example).length > 0 ? 0 : worth.unlike;
   });

@@ -15,7 +15,8 @@ function isAkin(word, cue) {
 }
 
 /**
- * How much a reading's words speak for its place: most if its label is the field's name, and 0 if none is akin to that.
+ * How much a reading's words speak for its place: most if its label is the field's name, and else a little for each
+ * word of that name which they have.
  * @param {string} field
  * @param {import("./routes.mjs").Locator} locator
  * @param {import("./sightings.mjs").Sighting} sighting
@@ -28,5 +29,5 @@ export function namingOf(field, { column, label, css, attribute, pattern }, { el
   if (isCalledSo) return anchor.position;
   const isHeading = element.closest("h1, h2") && !partly && !label;
   const cues = [...wordsOf([column, label, css, isHeading ? "title name" : "", attribute].join(" ")), ...landmarks];
-  return name.some((word) => cues.some((cue) => isAkin(word, cue))) ? risk.sign : 0;
+  return name.filter((word) => cues.some((cue) => isAkin(word, cue))).length * risk.sign;
 }
