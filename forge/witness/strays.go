@@ -183,13 +183,15 @@ func selectorOf(row *box) string {
 // SecondRecord is for a list of which only the example was read. It finds a date or a code like the example's, set
 // in the same way, where the page has several more of them.
 func (l *List) SecondRecord() (text string) {
-	for _, field := range l.records[l.example].Keys {
-		h := l.habits[field]
-		if h == nil || h.form == nil {
+	for _, v := range l.records[l.example].Items {
+		form, places := formOf(v.Plain()), l.page.find(v.Plain(), l.page.body.span)
+		if form == nil || len(places) == 0 {
 			continue
 		}
-		others := slices.DeleteFunc(l.page.body.below(h.holder.trail(nil)), func(b *box) bool {
-			return b.parent == h.holder.parent || !b.isStyledAs(h.holder, 0) || !h.form.MatchString(l.page.shown(b.span))
+		holder := l.page.holderOf(places[0])
+		others := slices.DeleteFunc(l.page.body.below(holder.trail(nil)), func(b *box) bool {
+			shown := form.FindString(l.page.shown(b.span))
+			return b.parent == holder.parent || !b.isStyledAs(holder, 0) || shown == "" || shown == v.Plain()
 		})
 		if len(others) >= fewestRows {
 			return l.page.shown(others[0].span)

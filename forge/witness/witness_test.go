@@ -111,7 +111,8 @@ func TestAListOfOneIsHeldAgainstTheOtherDates(t *testing.T) {
 	const first = "<table><tr><td>Quay<td>3 May 2024<td>4 May 2024<td>5 May 2024<td>6 May 2024"
 	for rest, want := range map[string]string{
 		"": "",
-		"<tr><td>Buoy<td>7 May 2024<tr><td>Pier<td>8 May 2024<tr><td>Dock<td>9 May 2024": "7 May 2024",
+		"<tr><td>Buoy<td>3 May 2024<tr><td>Pier<td>8 May 2024<tr><td>Dock<td>9 May 2024<tr><td>Slip<td>9 May 2024": "8 May 2024",
+		"<tr><td>Buoy<td>7 May 2024<tr><td>Pier<td>8 May 2024<tr><td>Dock<td>9 May 2024":                           "7 May 2024",
 	} {
 		if got := See(first+rest, "").Place(recordsOf("name date", "Quay | 3 May 2024"), 0, nil).SecondRecord(); got != want {
 			t.Errorf("got %q, want %q", got, want)
