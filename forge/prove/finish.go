@@ -29,7 +29,8 @@ func (x *experiment) finish() error {
 	runs := []visitRun{example}
 	if x.wide != nil && len(example.Sizes) <= 2 && a.Pagination.Kind != "unproved" && a.Pagination.Seen == 0 {
 		// The tests should see more than one page.
-		if wide := x.try(x.Lab.Run, a, lab.Trial{Args: x.wide, MaxPages: mostPages, Now: example.Now}); wide.Code == "" {
+		wide := x.try(x.Lab.Run, a, lab.Trial{Args: x.wide, MaxPages: mostPages, Now: example.Now})
+		if withValuesExcused(wide).Code == "" {
 			runs = []visitRun{{wide, x.wide}, example}
 		}
 	}

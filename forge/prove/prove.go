@@ -237,7 +237,17 @@ func (x *experiment) read(a *recipe.Action, response *lab.Response, args map[str
 }
 
 func (x *experiment) run(a *recipe.Action, args map[string]string) *lab.Result {
-	return x.try(x.Lab.Run, a, lab.Trial{Args: args, MaxPages: mostPages})
+	return withValuesExcused(x.try(x.Lab.Run, a, lab.Trial{Args: args, MaxPages: mostPages}))
+}
+
+// withValuesExcused counts a run as completed if only some values are in doubt.
+// That says nothing against its source or its paging, and the author is asked once the readings are final.
+func withValuesExcused(run *lab.Result) *lab.Result {
+	isAboutARow := func(q lab.OpenQuestion) bool { return q.Field == "" }
+	if run.Code == "uncertain" && len(run.Questions) > 0 && !slices.ContainsFunc(run.Questions, isAboutARow) {
+		run.Status, run.Code, run.Message = "completed", "", ""
+	}
+	return run
 }
 
 // readRecording checks the extractor against the response that it was proposed from.

@@ -38,8 +38,8 @@ func (t *table) guarded(f int, c choice, rule func(option int) ruling) recipe.Fi
 	if field.As == "markdown" {
 		return field // Two readings of an article nearly always differ a little, and both are right.
 	}
-	shape, isMostlyDigits := t.shapeOf(f, c)
-	field.Digits = isMostlyDigits && field.Called() == ""
+	shape := t.shapeOf(f, c)
+	field.Digits = field.Called() == "" && t.holdsFigures(f, c)
 	var guesses []recipe.Locator
 	if t.action.Single && field.AnyLine {
 		// Another template may set the same words in another element.
@@ -117,23 +117,39 @@ func isSameName(own, other recipe.Locator) bool {
 
 var numberOrNot = lazy.Compile(`\d(?:[\d.,]*\d)?|\D+`)
 
-// shapeOf describes a field whose values are all mostly digits. The pattern is empty unless they share a shape that
+// holdsFigures reports whether a field's values are numbers, dates or codes as a rule.
+// It does not ask that of all, since the reading may have gone wrong in some of these rows already.
+func (t *table) holdsFigures(f int, c choice) bool {
+	// A date that spells out its month has this share of digits. A longer text is a name with numbers in it.
+	const leastDigits, longest, usual = 1.0 / 3, 32, 0.75
+	figures, filled := 0.0, 0.0
+	for _, r := range t.rows {
+		if v := r.value(f, c); !v.IsBlank() {
+			if filled++; v.IsScalar() && digitShare(v) >= leastDigits && len(v.Text) <= longest {
+				figures++
+			}
+		}
+	}
+	return figures > 0 && figures >= usual*filled
+}
+
+// shapeOf is a pattern for a field whose values are all mostly digits. It is empty unless they share a shape that
 // another number would not have by chance, as prices, dates and long codes do.
-func (t *table) shapeOf(f int, c choice) (pattern string, isMostlyDigits bool) {
-	shapes := map[string]bool{}
+func (t *table) shapeOf(f int, c choice) string {
+	shapes, pattern := map[string]bool{}, ""
 	for _, r := range t.rows {
 		if v := r.value(f, c); !v.IsBlank() {
 			if !v.IsScalar() || digitShare(v) < 0.5 {
-				return "", false
+				return ""
 			}
 			pattern = outline(v.Text)
 			shapes[pattern] = true
 		}
 	}
 	if len(shapes) != 1 || pattern == anyNumber {
-		return "", len(shapes) > 0
+		return ""
 	}
-	return "^(" + pattern + ")$", true
+	return "^(" + pattern + ")$"
 }
 
 const anyNumber = `[\d.,]+`

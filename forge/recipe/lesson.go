@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"skillforge/internal/jsonv"
-	"skillforge/internal/lazy"
 )
 
 // Lesson is one thing that the author said about the site. The skill's tests assert it.
@@ -66,7 +65,7 @@ type Safeguards struct {
 	Rivals []Locator `yaml:"rivals,omitempty" json:"rivals,omitempty" validate:"dive"`
 	// Spares fit every example, but less well. Where only they find a value, it is uncertain that the record has none.
 	Spares []Locator `yaml:"spares,omitempty" json:"spares,omitempty" validate:"dive"`
-	// Digits means that every value seen was mostly digits, so that one without any is probably a neighbour's.
+	// Digits means that the values are numbers, dates or codes, so that a word or a sentence is probably a neighbour's.
 	Digits bool `yaml:"digits,omitempty" json:"digits,omitempty"`
 }
 
@@ -77,21 +76,6 @@ func (s Safeguards) IsChecked() bool { return len(s.Rivals)+len(s.Spares) > 0 ||
 func (f Field) At(place Locator) Field {
 	f.Locator, f.Safeguards = place, Safeguards{}
 	return f
-}
-
-var (
-	negation = lazy.Compile(`:not\((?:[^()]|\([^()]*\))*\)`)
-	// ownName finds a class, an id or an attribute in the last step of a selector.
-	ownName = lazy.Compile(`[.#\[][^ >+~:]*$`)
-)
-
-// Called is what the source calls a place: its path, its label, its heading, or its element's class. It is empty for a
-// place that only its position tells, and which may therefore slide on to a neighbour.
-func (l Locator) Called() string {
-	if l.AnyLine {
-		return l.Pattern
-	}
-	return l.Path + l.Label + l.Column + ownName.FindString(negation.ReplaceAllString(l.CSS, ""))
 }
 
 func (c *crossCheck) lessons() {

@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"skillforge/forge/recipe"
 )
@@ -16,35 +17,15 @@ func checksItself(a *recipe.Action) bool {
 
 // needsChecks reports whether a field has safeguards, in the recipe or by the way that it is found.
 func needsChecks(a *recipe.Action, f recipe.Field) bool {
-	return f.IsChecked() || isLostEasily(a, f) || len(sparesOf(a, f)) > 0
+	return f.IsChecked() || isLostEasily(a, f) || isCutBlindly(a, f) || len(sparesOf(a, f)) > 0
 }
 
-// isLostEasily reports whether a page about one thing may have a field's value although its place is gone.
-// That holds for a place that nothing names, until the author has shown a page on which the value went with it.
-func isLostEasily(a *recipe.Action, f recipe.Field) bool {
-	isUnnamed := f.Called() == "" && (strings.Contains(f.CSS, ":nth-") || !strings.ContainsAny(f.CSS, ".#["))
-	isByFormAlone := f.AnyLine && strings.HasPrefix(f.Pattern, "^(") && strings.HasSuffix(f.Pattern, ")$")
-	return a.Single && f.CSS != "" && (isUnnamed || isByFormAlone) && !isShownAbsent(a, f)
-}
-
-func isShownAbsent(a *recipe.Action, f recipe.Field) bool {
-	return slices.ContainsFunc(a.Lessons, func(l recipe.Lesson) bool { return slices.Contains(l.Absent, f.Name) })
-}
-
-// sparesOf adds the whole of a field's place, where only a part of it is read and no record was seen without that part.
-// Another page may wrap or word the value otherwise, and then that part is blank although the value is there.
-func sparesOf(a *recipe.Action, f recipe.Field) []recipe.Locator {
-	whole := f.Locator
-	whole.Own, whole.Line, whole.Pattern = false, 0, ""
-	if f.Column != "" {
-		whole = recipe.Locator{Sibling: f.Sibling, Column: f.Column}
-	}
-	hasPlace := (f.Column != "" || a.Single && (f.CSS != "" || f.Label != "")) && !f.AnyLine
-	isText := f.Attribute == "" && !f.Picture && !f.Every
-	if !hasPlace || !isText || whole == f.Locator || f.Optional || isShownAbsent(a, f) {
-		return f.Spares
-	}
-	return append(slices.Clip(f.Spares), whole)
+// isShownInWords reports whether the author has given a field a value without digits, such as "Cancelled" among dates.
+func isShownInWords(a *recipe.Action, f recipe.Field) bool {
+	return slices.ContainsFunc(a.Lessons, func(l recipe.Lesson) bool {
+		given := l.Record.Get(f.Name)
+		return !given.IsBlank() && !strings.ContainsFunc(given.Plain(), unicode.IsNumber)
+	})
 }
 
 // guardedField writes a field's value, with the other readings that a run holds it against.
@@ -68,10 +49,15 @@ func (c compiler) guardedField(f recipe.Field) string {
 		checks.add("byPosition", constant(f.Called() == "" && f.Pattern == ""))
 	}
 	checks.add("isAlone", constant(isLostEasily(c.Action, f)))
+	if isCutBlindly(c.Action, f) {
+		uncut := f.Locator
+		uncut.Pattern, uncut.Separator = "", ""
+		checks.add("uncut", "() => "+c.locate(uncut, "row"))
+	}
 	if spares := sparesOf(c.Action, f); len(spares) > 0 {
 		checks.add("spares", "() => "+list(readingsAt(spares...)...))
 	}
-	checks.add("digits", constant(f.Digits))
+	checks.add("digits", constant(f.Digits && !isShownInWords(c.Action, f)))
 	return "kit.checked(" + code + ", " + checks.String() + ")"
 }
 

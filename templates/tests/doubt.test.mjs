@@ -28,6 +28,10 @@ for (const [name, price] of Object.entries({
   "a rival to a position has nothing": checked("5", { rivals: [undefined], byPosition: true }),
   "only a spare has a value": checked(undefined, { spares: () => ["Now 5"], digits: true }),
   "a field of digits has none": checked("Paperback", { digits: true }),
+  "a field of digits has a sentence": checked("5 are left in the shop, and more are ordered for the spring", {
+    digits: true,
+  }),
+  "a text does not fit its cut, even one that another field has": checked(null, { uncut: () => "Mast" }),
 })) {
   test(`the value is null and the run uncertain where ${name}`, async () => {
     const { status, code, items, message, finished } = await run([sure, { name: "Mast", price }]);
@@ -42,6 +46,7 @@ for (const [name, price] of Object.entries({
 
 for (const [name, price] of Object.entries({
   "no reading has a value": checked(undefined, { rivals: [null], spares: () => [undefined] }),
+  "there is no text to cut": checked(null, { uncut: () => "–" }),
   "a spare has only another field's value": checked(null, { spares: () => ["Mast."] }),
   "a spare has no digits for a field of digits": checked(null, { spares: () => ["In stock"], digits: true }),
 })) {

@@ -29,6 +29,14 @@ function letters(value) {
   return text.toLowerCase().replace(/(?![-.,]\p{N})[^\p{L}\p{N}]/gu, "");
 }
 
+/** No number, date or code spells out this many letters. */
+const sentenceLength = 40;
+
+/** @param {any} value */
+function mayBeFigure(value) {
+  return /\p{N}/u.test(value) && String(value).replace(/\P{L}/gu, "").length < sentenceLength;
+}
+
 /** @param {any[]} values One value as each of its places gives it. */
 export function firstFound(values) {
   return values.find((value) => !isBlank(value)) ?? values[0];
@@ -46,17 +54,23 @@ export function lacks(phrases, textOf) {
 /**
  * A field's value, unless another reading that fitted the author's examples speaks against it.
  * @param {any} value
- * @param {{rivals?: any[], byPosition?: boolean, isAlone?: boolean, spares?: () => any[], digits?: boolean}} checks
- *   A value that is found byPosition is doubted even by a rival that finds nothing, since the lines have moved.
- *   isAlone marks an unnamed place on a page about one thing. If that is gone, nothing shows that the value went with it.
+ * @param {object} checks
+ * @param {any[]} [checks.rivals]
+ * @param {boolean} [checks.byPosition] Even a rival that finds nothing speaks against it, since the lines have moved.
+ * @param {boolean} [checks.isAlone] It is an unnamed place on a page about one thing, and may be gone without its value.
+ * @param {() => any} [checks.uncut] The text from which it is cut by marks alone, which may just be written otherwise.
+ * @param {() => any[]} [checks.spares]
+ * @param {boolean} [checks.digits]
  * @returns {any}
  */
-export function checked(value, { rivals = [], byPosition, isAlone, spares, digits }) {
+export function checked(value, { rivals = [], byPosition, isAlone, uncut, spares, digits }) {
   const missing = value === undefined;
   const differing = rivals.filter((rival) => letters(rival) !== letters(value) && (byPosition || !isBlank(rival)));
   if (differing.length > 0 && !isBlank(value)) return { $disputedBy: "rivals", values: [value, ...differing] };
-  if (!isBlank(value)) return digits && !/\p{N}/u.test(value) ? { $disputedBy: "digits", values: [value] } : value;
+  if (!isBlank(value)) return digits && !mayBeFigure(value) ? { $disputedBy: "digits", values: [value] } : value;
   const found = [...differing, ...(spares?.() ?? [])].filter((other) => !isBlank(other));
+  const text = uncut?.();
+  if (letters(text)) return { $disputedBy: "rivals", values: [...found, text], missing };
   if (found.length === 0 && missing && isAlone) return { $disputedBy: "rivals", values: [null], missing };
   return found.length > 0 ? { $disputedBy: "spares", values: found, digits, missing } : value;
 }
