@@ -184,7 +184,7 @@ func (h *hearing) judgeField(f int) {
 			return vouched
 		case len(objections[k]) > len(objections[best]) && options[k].isTied, options[k].Column != "" && h.list.StartsWithARecord():
 			return refuted
-		case isTwice && isCalled(options[best].Locator, name) && !isCalled(options[k].Locator, name):
+		case isTwice && !isCalled(options[k].Locator, name) && (isCalled(options[best].Locator, name) || h.table.isClaimed(f, k)):
 			return refuted
 		case isTwice && h.table.isOtherField(f, best, k):
 			return rivalling

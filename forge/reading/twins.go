@@ -50,6 +50,12 @@ func (t *table) betterNamed(f, chosen int) int {
 	return chosen
 }
 
+// isClaimed reports whether an option reads a label that the page calls by another field's name.
+func (t *table) isClaimed(f, k int) bool {
+	place := recipe.Locator{Label: t.options[f][k].Label}
+	return slices.ContainsFunc(t.action.Fields, func(other recipe.Field) bool { return isCalled(place, other.Name) })
+}
+
 // isOtherField reports whether an option reads a second field that happened to equal the example: it has another
 // label, or its values are others in most rows. A value that is merely shown twice differs in few rows, if any.
 func (t *table) isOtherField(f, chosen, k int) bool {
