@@ -20,6 +20,8 @@ import { siblingOf, valueAt } from "./routes.mjs";
 /** @type {WeakMap<Element, Map<string, Layout | undefined>>} Several clusters lead to the same record. */
 const knownLayouts = new WeakMap();
 
+/** How many elements side by side may make the example's record. */
+export const longestSpan = 4;
 const peersJudged = 30;
 /** A guess is wrong if less than this share of its likely rows turn out to be records. */
 const leastConfirmed = 0.25;
@@ -90,6 +92,18 @@ function marksOf(chosen, options) {
 }
 
 /**
+ * The same named place in another of a record's elements, where some record has more or fewer before it than the example.
+ * @param {Option} option
+ * @param {Context} context
+ */
+function inOtherSiblings({ locator, values }, { peers, records }) {
+  const isNamed = locator.label || /[.#[][^ :]*$/.test(locator.css ?? "");
+  const lacking = locator.sibling && isNamed ? peers.filter((_, index) => !values[index]) : [];
+  const places = Array.from({ length: longestSpan }, (_, count) => ({ ...locator, sibling: count + 1 }));
+  return places.filter((place) => lacking.some((peer) => valueAt(peer, place, records)));
+}
+
+/**
  * @param {Example[]} examples
  * @param {List} list
  * @returns {Layout | undefined}
@@ -103,6 +117,7 @@ function findLayout(examples, { namer, row, peers, span }) {
   if (options.some(({ length }) => length === 0)) return undefined;
   const chosen = choose(options);
   const layout = layoutOf(examples.map(({ name }, index) => describeField(name, chosen[index], options[index])));
+  for (const [index, field] of layout.fields.entries()) field.or.push(...inOtherSiblings(chosen[index], context));
   const inner = layout.fields.filter((field) => !field.above);
 
   const weighed = weighRows(peers, inner, context);

@@ -1,7 +1,7 @@
 // Finds the list that an example's record is in.
 import { commonAncestor } from "../../../templates/skill/scripts/lib/page/prose.mjs";
 import { cheapestFirst, risk, sum } from "./costs.mjs";
-import { listLayout } from "./fit.mjs";
+import { listLayout, longestSpan } from "./fit.mjs";
 import { followersOf, leadOf } from "./leads.mjs";
 import { likely, likeness, peersOf } from "./likeness.mjs";
 import { isBefore } from "./nodes.mjs";
@@ -12,7 +12,6 @@ import { isBefore } from "./nodes.mjs";
 /** @typedef {import("./sightings.mjs").Sighting} Sighting */
 /** @typedef {{holder: Element, examples: Example[], picks: Sighting[], cost: number}} Cluster A sighting of each example, and what holds them. */
 
-const longestSpan = 4;
 const anchorsTried = 12;
 const clustersTried = 5;
 /** A value that is only mentioned nearby may stand on its own this many levels further out. */
