@@ -120,17 +120,22 @@ var numberOrNot = lazy.Compile(`\d(?:[\d.,]*\d)?|\D+`)
 // holdsFigures reports whether a field's values are numbers, dates or codes as a rule.
 // It does not ask that of all, since the reading may have gone wrong in some of these rows already.
 func (t *table) holdsFigures(f int, c choice) bool {
-	// A date that spells out its month has this share of digits. A longer text is a name with numbers in it.
-	const leastDigits, longest, usual = 1.0 / 3, 32, 0.75
-	figures, filled := 0.0, 0.0
+	// A date that spells out its month has this share of digits. A longer text is a name or a sentence.
+	const leastDigits, longest, figuresPerWord = 1.0 / 3, 32, 3
+	figures, words, sentences := 0, 0, 0
 	for _, r := range t.rows {
-		if v := r.value(f, c); !v.IsBlank() {
-			if filled++; v.IsScalar() && digitShare(v) >= leastDigits && len(v.Text) <= longest {
-				figures++
-			}
+		switch v := r.value(f, c); {
+		case v.IsBlank():
+		case len(v.Text) > longest:
+			sentences++
+		case v.IsScalar() && digitShare(v) >= leastDigits:
+			figures++
+		default:
+			words++
 		}
 	}
-	return figures > 0 && figures >= usual*filled
+	// A word such as "Cancelled" may belong among dates, so it speaks against the rule more than a sentence does.
+	return figures > 0 && figures >= figuresPerWord*words+sentences
 }
 
 // shapeOf is a pattern for a field whose values are all mostly digits. It is empty unless they share a shape that

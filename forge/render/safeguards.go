@@ -20,11 +20,12 @@ func needsChecks(a *recipe.Action, f recipe.Field) bool {
 	return f.IsChecked() || isLostEasily(a, f) || isCutBlindly(a, f) || len(sparesOf(a, f)) > 0
 }
 
-// isShownInWords reports whether the author has given a field a value without digits, such as "Cancelled" among dates.
+// isShownInWords reports whether the author has given a field a word or a sentence, such as "Cancelled" among dates.
 func isShownInWords(a *recipe.Action, f recipe.Field) bool {
+	const sentenceLength = 40 // As the runtime has it.
 	return slices.ContainsFunc(a.Lessons, func(l recipe.Lesson) bool {
 		given := l.Record.Get(f.Name)
-		return !given.IsBlank() && !strings.ContainsFunc(given.Plain(), unicode.IsNumber)
+		return !given.IsBlank() && (len(given.Plain()) >= sentenceLength || !strings.ContainsFunc(given.Plain(), unicode.IsNumber))
 	})
 }
 

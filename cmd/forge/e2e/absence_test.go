@@ -7,14 +7,12 @@ import (
 	"skillforge/internal/demo"
 )
 
-func notices(lines ...string) string { return "<ul><li>" + strings.Join(lines, "<li>") + "</ul>" }
-
 // talks lists a linked title for each line, and what follows its bar.
 func talks(lines ...string) string {
 	for i, line := range lines {
-		lines[i] = `<a class=talk href=/talk><b>` + strings.Replace(line, "|", "</b></a>", 1)
+		lines[i] = `<li><a class=talk href=/talk><b>` + strings.Replace(line, "|", "</b></a>", 1)
 	}
-	return notices(lines...)
+	return "<ul>" + strings.Join(lines, "") + "</ul>"
 }
 
 func TestANullFromACutIsBelievedOnlyOnceTheAuthorHasShownOne(t *testing.T) {
@@ -43,11 +41,9 @@ func TestANullBesideTheSitesOwnWordIsBelieved(t *testing.T) {
 
 func TestASentenceAmongDatesIsDoubtedThoughTheExamplesPageHasOne(t *testing.T) {
 	t.Parallel()
-	const runOn = "2024-02-11 The quay is closed while the harbour is dredged, so land at the old slip"
-	a, _ := forgeOnPages(t, "List the notices.", map[string]string{
-		"north": notices("2024-05-03<br>Buoy painted", "2024-04-20<br>Crane mended", "2024-03-09<br>Dues raised", runOn, "2024-01-30<br>Ice gone"),
-	}, demo.Pair{Name: "date", Value: "2024-05-03"}, demo.Pair{Name: "notice", Value: "Buoy painted"})
-	if result := a.Run("quay", "--q=north"); strings.Contains(column(result, "date"), "dredged") {
-		t.Errorf("a sentence passes for a date: %+v", result)
-	}
+	const sentence = "Not before the harbour has been dredged, which should be in 2025"
+	a, _ := forgeOnPages(t, "List the boats.", map[string]string{
+		"north": boats("Tern|2024-05-03|Leith|9 m", "Skua|2024-04-20|Hull|12 m", "Puffin|"+sentence+"|Oban|7 m", "Auk|2024-01-30|Rye|8 m"),
+	}, demo.Pair{Name: "name", Value: "Tern"}, demo.Pair{Name: "date", Value: "2024-05-03"})
+	wantColumn(t, a.Want("uncertain", "quay", "--q=north"), "date", "2024-05-03, 2024-04-20, <nil>, 2024-01-30")
 }

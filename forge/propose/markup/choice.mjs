@@ -112,6 +112,7 @@ function leansOn(option, other) {
  * @param {Option} other
  */
 function mayFindNeighbour(option, other) {
+  /** @type {string[][]} */
   const [mine, theirs] = [option, other].map(({ locator }) => wordsOf(locator.css?.split(" ").at(-1) ?? ""));
   const isVaguer = mine.length > 0 && mine.length < theirs.length && mine.every((word) => theirs.includes(word));
   return isVaguer || Boolean(option.locator.css?.includes(":nth-"));
