@@ -54,10 +54,13 @@ actions:
       - gap
       - notice
       - flag
+      - share
       - status
       - hole
       - cut
       - figure
+      - short
+      - deadend
     idle:
       - pageSize
     robots: allows
@@ -122,10 +125,13 @@ actions:
       - gap
       - notice
       - flag
+      - share
       - status
       - hole
       - cut
       - figure
+      - short
+      - deadend
     robots: allows
     order: id
   - name: journal
@@ -195,10 +201,13 @@ actions:
       - gap
       - notice
       - flag
+      - share
       - status
       - hole
       - cut
       - figure
+      - short
+      - deadend
     robots: allows
     order: -published
     lookalikes: tr.post:has(a.post-title)

@@ -588,6 +588,11 @@ function hasWord(name, ...lists) {
   return wordsOf(name).some((word2) => lists.some((list) => list.has(word2)));
 }
 
+// Whether a GET of a path that ends in this word asks for rows. Asking for a plural noun lists it.
+function namesList(word2) {
+  return readingWords.has(word2) || /[^s]s$/.test(word2);
+}
+
 // How a name counts a list's position, if it does.
 function positionOf(name) {
   // In "news[currentPage]" and "page[size]", the last part decides.
@@ -788,10 +793,10 @@ function isLoginURL(url) {
 }
 
 // Judges a response by its status and address.
-function statusFault(response, asked, action) {
+function statusFault(response, asked2, action) {
   const { status, headers, body } = response;
   const fault = (code, what) => new Fault(code, `${what} (HTTP ${status}).`, status);
-  if (response.url !== asked && isLoginURL(response.url) && !isLoginURL(asked)) {
+  if (response.url !== asked2 && isLoginURL(response.url) && !isLoginURL(asked2)) {
     return new Fault("login_required", "The site led to its login page.");
   }
   if (status >= 200 && status < 300) return undefined;
@@ -1420,7 +1425,7 @@ function envelopeOf(data, rows2, depth = deepestEnvelope, above2 = "") {
 
 function signsOf(response, rows2, before = {}) {
   const hasLink = /rel="?next\b/.test(response?.headers.link ?? "");
-  const data = objectIn(response?.body ?? "");
+  const data = objectIn(response);
   const isPending = response?.status === 202 && rows2 === 0;
   if (isPending) return { fault: new Fault("server_error", "The site has not got its answer ready (HTTP 202).", 202) };
   if (rows2 === 0 && response?.headers["retry-after"]) {
@@ -1445,19 +1450,26 @@ function signsOf(response, rows2, before = {}) {
     oddFlag: oddFlag(report2, before.report ?? [])?.[0]
   };
 }
+var knownData = new WeakMap();
 
-function objectIn(body) {
-  return /^\s*\{/.test(body) ? dataIn(body) : undefined;
+function objectIn(response) {
+  if (!response) return undefined;
+  if (!knownData.has(response))
+    knownData.set(response, /^\s*\{/.test(response.body) ? dataIn(response.body) : undefined);
+  return knownData.get(response);
 }
 
 function envelopeIn(response, rows2) {
-  return envelopeOf(objectIn(response?.body ?? "") ?? {}, rows2);
+  return envelopeOf(objectIn(response) ?? {}, rows2);
 }
 
 // A reply's headers, and those of its members that speak of the whole list.
-function membersAround({ headers, body }, rows2) {
+function membersAround(response, rows2, headers = response.headers) {
   const isOfList = ([name, value]) => !isObject(value) || names.report.test(name) || /pag/i.test(name) || holdsList(value, ({ length }) => length === rows2);
-  return envelopeOf({ ...headers, ...Object.fromEntries(Object.entries(objectIn(body) ?? {}).filter(isOfList)) }, rows2);
+  return envelopeOf(
+    { ...headers, ...Object.fromEntries(Object.entries(objectIn(response) ?? {}).filter(isOfList)) },
+    rows2
+  );
 }
 
 // A reply's markup without its code, and without the plainly hidden elements in which pages keep their notices ready.
@@ -1469,12 +1481,13 @@ function shownMarkup(response) {
 
 // The text of a reply's markup, in the pieces between its blocks.
 function textPieces2(response) {
+  if (!response || !isMarkup(response)) return [];
   return shownMarkup(response).replace(/<\/?(?:b|strong|em|i|span)\b[^>]*>/gi, "").split(/<[^>]*>/).flatMap((piece2) => piece2.replace(/\s+/g, " ").trim() || []);
 }
 
 // The texts of a reply, in its markup or its data, that pass a test and are not those of a record.
 function textsBeside(response, rows2, keys, test) {
-  const remarks = membersAround({ ...response, headers: {} }, rows2).flatMap(
+  const remarks = membersAround(response, rows2, {}).flatMap(
     ([, value]) => Array.isArray(value) && value.length === rows2 ? [] : value
   );
   let spaceless;
@@ -1575,10 +1588,10 @@ function checkHost(url, hosts) {
 // How long to wait before asking again, or undefined when that will not help.
 function retryDelay({ status, headers }, attempt) {
   if (![429, 502, 503, 504].includes(status) || headers["cf-mitigated"]) return undefined;
-  const asked = headers["retry-after"];
+  const asked2 = headers["retry-after"];
   // A date is by the site's clock, which may differ from ours.
-  const untilDate = Date.parse(asked) - (Date.parse(headers.date) || Date.now());
-  const delay = /^\d+(\.\d+)?$/.test(asked) ? Number(asked) * 1e3 : untilDate;
+  const untilDate = Date.parse(asked2) - (Date.parse(headers.date) || Date.now());
+  const delay = /^\d+(\.\d+)?$/.test(asked2) ? Number(asked2) * 1e3 : untilDate;
   return delay > 0 ? delay : 1e3 * attempt;
 }
 
@@ -1751,8 +1764,8 @@ async function checkSearched(site, args, items, response) {
 var folded = (text2) => text2.normalize("NFD").replace(/[\u0300-\u036f\s-]/g, "").toLowerCase();
 
 // Whether the reply names another text, which the records mention, in the place where it repeats the example's.
-async function namesAnother(response, items, asked, example, pageFor) {
-  const isOther = (text2) => typeof text2 === "string" && !folded(asked).includes(folded(text2)) && !folded(text2).includes(folded(asked));
+async function namesAnother(response, items, asked2, example, pageFor) {
+  const isOther = (text2) => typeof text2 === "string" && !folded(asked2).includes(folded(text2)) && !folded(text2).includes(folded(asked2));
   const others = envelopeIn(response, items.length).filter(([, value]) => isOther(value) && mostMention(items, value));
   const usual = others.length > 0 ? await pageFor(example) : undefined;
   const echoes = envelopeIn(usual?.response, usual?.items.length ?? 0).filter(([, value]) => value === example);
@@ -1761,9 +1774,10 @@ async function namesAnother(response, items, asked, example, pageFor) {
 
 // Whether most records have a word of the text.
 function mostMention(items, text2) {
-  const words = text2.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""];
   const shown = items.map((item) => JSON.stringify(Object.values(item)).toLowerCase());
-  return shown.filter((values) => words.some((word2) => values.includes(word2))).length * 2 > items.length;
+  const mostHave = (words) => shown.filter((values) => words.some((word2) => values.includes(word2))).length * 2 > items.length;
+  // The whole text is usually there, which spares a short run the tables of Unicode.
+  return mostHave([text2.toLowerCase()]) || mostHave(text2.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [""]);
 }
 
 // ---- core/figures.mjs
@@ -1840,44 +1854,44 @@ var isMoment = (text2) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text2);
 var isOpaque = (text2) => /^\S{12,}$/.test(text2) && /\d|[a-z][A-Z]/.test(text2);
 
 function judgeTurn(request, lists, context = {}) {
-  const asked = askingOf(request);
-  if (declaresWrite(asked)) return other;
-  const judgements = lists.map((list) => compare(list, asked, context));
+  const asked2 = askingOf(request);
+  if (declaresWrite(asked2)) return other;
+  const judgements = lists.map((list) => compare(list, asked2, context));
   const turns = judgements.filter(({ grade }) => grade === "turn");
   const best = turns.find(({ isElsewhere }) => !isElsewhere) ?? turns[0];
   return best ?? judgements.find(({ grade }) => grade === "unclear") ?? other;
 }
 
-function compare(list, asked, context) {
-  if (list.method === "MESSAGE" !== (asked.method === "MESSAGE")) return other;
-  const inPath = moveInPath(list.path, asked.path);
-  const isElsewhere = list.host !== asked.host || !inPath && bare(list.path) !== bare(asked.path);
+function compare(list, asked2, context) {
+  if (list.method === "MESSAGE" !== (asked2.method === "MESSAGE")) return other;
+  const inPath = moveInPath(list.path, asked2.path);
+  const isElsewhere = list.host !== asked2.host || !inPath && bare(list.path) !== bare(asked2.path);
   const moves = inPath ? [inPath] : [];
   const strangers = [];
-  for (const [place, member] of asked.members) {
+  for (const [place, member] of asked2.members) {
     const from = list.members.get(place)?.value;
     if (from === member.value && !isElsewhere) continue;
-    if (namesAction(member, asked.method)) return other;
+    if (namesAction(member, asked2.method)) return other;
     const move2 = moveOf(member, isElsewhere ? undefined : from);
     if (move2) moves.push(move2);
     else if (from !== undefined && from !== member.value && !isElsewhere) {
       // Another search or another order is another list.
       const isPassing = hasWord(member.name, passingWords, sizeWords) || wordsOf(member.name).length === 0;
-      if (!isPassing && !(dispatches(member, asked.method) && hasWord(member.value, readingWords))) return other;
-    } else if (from === undefined && !isState(member, list, asked, context)) strangers.push(member);
+      if (!isPassing && !(dispatches(member, asked2.method) && hasWord(member.value, readingWords))) return other;
+    } else if (from === undefined && !isState(member, list, asked2, context)) strangers.push(member);
   }
-  if (isElsewhere && hasWord(newWords(list.path, asked.path).join(" "), actingWords)) return other;
+  if (isElsewhere && hasWord(newWords(list.path, asked2.path).join(" "), actingWords)) return other;
   const move = moves.find(({ by }) => by && by !== "size") ?? moves[0];
-  if (!move) return isElsewhere ? other : byStrangers(strangers, asked);
-  const isExplained = strangers.length === 0 && isPosition(move, list, asked, context) && (!isElsewhere || servesLists(list, asked));
+  if (!move) return isElsewhere ? other : byStrangers(strangers, asked2);
+  const isExplained = strangers.length === 0 && isPosition(move, list, asked2, context) && (!isElsewhere || servesLists(list, asked2));
   return { grade: isExplained ? "turn" : "unclear", move, isElsewhere };
 }
 
 // A new value under a name that says nothing may be a page's number, or the id of something to delete.
 // A link may have several. A POST that has several is a form for something else.
-function byStrangers(strangers, asked) {
+function byStrangers(strangers, asked2) {
   const [member, ...others] = strangers;
-  if (!member || others.length > 0 && !hasReadingMethod(asked)) return other;
+  if (!member || others.length > 0 && !hasReadingMethod(asked2)) return other;
   if (strangers.some((one) => dispatches(one, ""))) return other;
   return { grade: "unclear", move: { name: member.name, by: undefined, from: undefined, to: member.value } };
 }
@@ -1899,8 +1913,8 @@ function moveOf({ name, value: to }, from) {
   return isOpaque(to) && (from === "" || isOpaque(from)) ? { name, by: undefined, from, to } : undefined;
 }
 
-function isPosition({ name, by, from, to }, list, asked, { values = [], proved }) {
-  if (hasReadingMethod(asked) || asked.method === list.method && asked.path === list.path) {
+function isPosition({ name, by, from, to }, list, asked2, { values = [], proved }) {
+  if (hasReadingMethod(asked2) || asked2.method === list.method && asked2.path === list.path) {
     if (by) return true;
     // Without a telling name, it is a counter that leaves its start, or a mark that the list's request had too.
     if (from !== undefined && values.includes(from)) return false;
@@ -1912,17 +1926,17 @@ function isPosition({ name, by, from, to }, list, asked, { values = [], proved }
 }
 
 // Whether a value that the list's own request lacked only spells out which list it is, or how to show it.
-function isState(member, list, asked, { values = [], offered = [] }) {
+function isState(member, list, asked2, { values = [], offered = [] }) {
   const { name, value } = member;
-  if (/^(0|false|)$/.test(value) && (value === "" || !dispatches(member, asked.method))) return true;
-  if (dispatches(member, asked.method)) return hasWord(value, readingWords);
+  if (/^(0|false|)$/.test(value) && (value === "" || !dispatches(member, asked2.method))) return true;
+  if (dispatches(member, asked2.method)) return hasWord(value, readingWords);
   if (actingWords.has(value.toLowerCase()) && !values.includes(value) && !/sort|order/i.test(name)) return false;
   // A nameless value, as in "_=1767020400", only defeats a cache, unless it is short enough to be a button's.
   if (wordsOf(name).length === 0 && (name === "" || /^[\w.-]{6,}$/.test(value))) return true;
   if (hasWord(name, passingWords, sizeWords, viewWords) || selects(value)) return true;
   const known = [...values, ...list.path.split("/"), ...[...list.members.values()].map((one) => one.value)];
   if (value.length > 2 && known.includes(value)) return true;
-  const sharing = new Set([spelling(asked)]);
+  const sharing = new Set([spelling(asked2)]);
   return offered.some(
     (link2) => link2.members.get(name)?.value === value && sharing.add(spelling(link2)).size > linksThatShowState
   );
@@ -1955,13 +1969,12 @@ function newWords(before, after) {
 }
 
 // Whether another path than the list's calls itself a source of rows, as "/api/jobs" and "/load-more" do.
-function servesLists(list, asked) {
-  const words = newWords(list.path, asked.path).filter((word2) => !/^(api|v|json|html|php|aspx|data|w)$/.test(word2));
+function servesLists(list, asked2) {
+  const words = newWords(list.path, asked2.path).filter((word2) => !/^(api|v|json|html|php|aspx|data|w)$/.test(word2));
   const last = words.at(-1);
   if (words.some((word2) => keepingWords.has(word2))) return false;
-  if (last === undefined || readingWords.has(last)) return last !== undefined || hasReadingMethod(asked);
-  // Asking for a plural noun lists it, and posting to one adds to it.
-  return hasReadingMethod(asked) && /[^s]s$/.test(last);
+  // Posting to a plural noun adds to it.
+  return hasReadingMethod(asked2) ? last === undefined || namesList(last) : readingWords.has(last ?? "");
 }
 
 // ---- core/alarms.mjs
@@ -1988,6 +2001,10 @@ var shortfall = new RegExp(
   ].join("|")
 );
 var cutShort = new RegExp(shortfall, "i");
+
+// Words, in the names of two counts, for the sources that were asked and for those that answered.
+var asked = /total|queried|expected|requested|attempted/;
+var answered = /successful|succeeded|success|responded|responding|answered|ok/;
 var telling = [counted, trouble];
 
 function isShortfall([name, value]) {
@@ -1995,7 +2012,7 @@ function isShortfall([name, value]) {
     return typeof value === "string" && shortfall.test(plainName(value));
   if (/^(?:search|query|results?)(?:is)?complete$/.test(name)) return value === false;
   if (name === "errors") return Array.isArray(value) && typeof value[0] === "string";
-  return shortfall.test(name) && (Array.isArray(value) ? value.length > 0 : /^(?:true|yes|[1-9]\d*)$/.test(value));
+  return (Array.isArray(value) ? value.length > 0 : /^(?:true|yes|[1-9]\d*)$/.test(value)) && shortfall.test(name);
 }
 
 var alarms = {
@@ -2018,12 +2035,25 @@ var alarms = {
     return isGap && { said: "The site's link to a next page passes over one.", records: Infinity };
   },
   notice({ response, texts, boxes }) {
-    const notice = texts.find((text2) => trouble.test(text2)) ?? boxes[0] ?? cutShort.exec(response.headers.warning ?? "")?.input;
+    const { warning } = response.headers;
+    const notice = texts.find((text2) => trouble.test(text2)) ?? boxes[0] ?? (warning && cutShort.exec(warning)?.input);
     return Boolean(notice) && { said: `The site says ${excerpt(notice)}.` };
   },
   flag({ members: members3 }) {
     const [name, value] = members3.find(isShortfall) ?? [];
     return Boolean(name) && { said: `The site reports ${excerpt(`${name}: ${JSON.stringify(value)}`)}.` };
+  },
+  share({ response, rows: rows2, total }) {
+    const counts = envelopeIn(response, rows2).filter(([, value]) => typeof value === "number");
+    for (const [, part2, path] of counts) {
+      const subject = plainName(path).replace(answered, "#");
+      if (!subject.includes("#") || subject === "#") continue;
+      const [, whole] = counts.find(([, , other2]) => plainName(other2).replace(asked, "#") === subject) ?? [];
+      // A share of the records themselves is a statistic.
+      if (part2 < whole && whole !== (total ?? rows2))
+        return { said: `The site reports ${excerpt(`${path}: ${part2} of ${whole}`)}.` };
+    }
+    return false;
   },
   status({ response: { status } }) {
     return status !== 200 && { said: `The site answers with HTTP ${status}.` };
@@ -2041,19 +2071,20 @@ var alarms = {
 };
 
 // The alarms that a page raises, by their names.
-function alarmsOf({ response, rows: rows2, keys = [], previous }) {
+function alarmsOf({ response, rows: rows2, total, keys = [], previous }) {
   const raised = new Map();
   if (!response) return raised;
   const isInRow = (text2) => keys.some((key) => typeof key === "string" && key.includes(text2));
   const texts = textsBeside(response, rows2, keys, (text2) => telling.some((form) => form.test(text2)));
-  const boxes = [...shownMarkup(response).matchAll(errorBox)].map(([, text2]) => text2.replace(/\s+/g, " ").trim());
+  const boxes = isMarkup(response) ? [...shownMarkup(response).matchAll(errorBox)] : [];
   const around = {
     response,
     rows: rows2,
+    total,
     previous,
     members: membersAround(response, rows2),
     texts,
-    boxes: boxes.filter((text2) => !isInRow(text2))
+    boxes: boxes.map(([, text2]) => text2.replace(/\s+/g, " ").trim()).filter((text2) => !isInRow(text2))
   };
   for (const [name, find] of Object.entries(alarms)) {
     const alarm = find(around);
@@ -2076,20 +2107,28 @@ function markOf(key) {
   return marks.length === 0 ? first : marks.join(" ").trim() || undefined;
 }
 
+function rowOf(item, given) {
+  // A link's guard against forgery may differ each time that the same row is served.
+  const plain = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
+  const [key, mark] = [digest(plain), markOf(plain)];
+  return { key, print: digest([key, item]), mark, id: mark && digest(mark) };
+}
+var knownRows = new WeakMap();
+
 function rowsOf({ items, keys }) {
-  return items.map((item, index) => {
-    const given = keys?.[index] ?? item;
-    // A link's guard against forgery may differ each time that the same row is served.
-    const key = typeof given === "string" && given.includes("\n") ? withoutSession(given) : given;
-    return { key: digest(key), print: digest([key, item]), mark: markOf(key) };
-  });
+  const rows2 = knownRows.get(items) ?? items.map((item, index) => rowOf(item, keys?.[index] ?? item));
+  knownRows.set(items, rows2);
+  return rows2;
 }
 
 // The same for a page and its repeat, although the links of a repeat may name another page to return to.
-function signatureOf({ items, keys = [] }) {
+function signatureOf(page) {
+  const { keys = [] } = page;
   const hasIds = keys.length > 1 && keys.every((key) => !(key instanceof Object)) && new Set(keys).size === keys.length;
   const isMarkup2 = String(keys[0]).includes("\n");
-  return digest(isMarkup2 ? keys.map((key) => key.replace(/\?.*/g, "")) : hasIds ? keys : [keys, items]);
+  return digest(
+    isMarkup2 ? keys.map((key) => key.replace(/\?.*/g, "")) : hasIds ? keys : rowsOf(page).map(({ print: print2 }) => print2)
+  );
 }
 
 // How many rows at the start of a page are those at the end of the one before.
@@ -2136,7 +2175,7 @@ var Ledger = class {
   idsOf(rows2) {
     const marked2 = rows2.filter(({ mark }) => mark);
     this.#marksAreIds &&= new Set(marked2.map(({ mark }) => mark)).size === marked2.length;
-    return rows2.map(({ mark, print: print2 }) => this.#marksAreIds && mark ? digest(mark) : print2);
+    return rows2.map(({ id, print: print2 }) => this.#marksAreIds && id || print2);
   }
   overlap(rows2) {
     const ids = this.idsOf(rows2);
@@ -2392,6 +2431,19 @@ async function checkUnlinked(site, args, end) {
   }
 }
 
+// Whether the last page has a further row when its request names a size, and asks for one more.
+async function givesLongerPage(site, args, { cursor, rows: rows2 }) {
+  const wire = wireFor(site, args, cursor);
+  const members3 = [...askingOf(wire).members.values()];
+  const size = members3.find(({ name, value }) => value === String(rows2) && hasWord(name, sizeWords));
+  if (!size || !/^\w+$/.test(size.name)) return false;
+  const spelt2 = new RegExp(`(?<=\\b${size.name}(?:=|": ?"?))${rows2}\\b`);
+  const lengthen = (text2) => text2.replace(spelt2, String(rows2 + 1));
+  const send = () => site.send({ ...wire, url: lengthen(wire.url), body: wire.body && lengthen(wire.body) });
+  const page = await unlessFaulty(fetchPage({ ...site, send }, args, cursor));
+  return (page?.items.length ?? 0) > rows2;
+}
+
 // A site may forget the search when it turns the page. Then the records stop mentioning it, and nonsense gives them too.
 async function checkSearchKept(site, args, cursor, { items }, before) {
   const { search = "" } = site.extractor.action;
@@ -2452,6 +2504,14 @@ function checkPastTheEnd(error, pager, account) {
   if (pager.ends && pager.ends !== "error") throw error;
 }
 
+// Whether a cursor with the last rows shows that the site knew of more. Many give one with any full page, so there the
+// example must have ended on a full page without it.
+function looksAhead({ longest = NaN, size = NaN }, { sizes }) {
+  // A site that filters after paging has short pages before the last too, and does not know what follows.
+  const firstShort = sizes.findIndex((rows2) => rows2 < size);
+  return firstShort < 0 ? longest % size === 0 : firstShort === sizes.length - 1;
+}
+
 // Throws unless every record is accounted for.
 function checkComplete(pager, account, ending, doubtful) {
   const { count: count2, total, signs, next } = account;
@@ -2504,19 +2564,22 @@ function checkAlarms(pager, account) {
 // Fewer rows than this may lack a value, or have an odd one, by chance.
 var leastRows = 3;
 var verdicts = new WeakMap();
+
+// The blocks of Unicode that hold scripts. Compiling `\p{L}` would take longer than the rest of this check.
+var letters2 = /[a-z\u00c0-\u1fff\u3040-\ud7ff]+/g;
 var spelt = (value) => String(value ?? "").trim().toLowerCase();
 
 // What stays of a value from one record to the next: whether it has letters, digits and spaces, and its marks.
 function formOf(value) {
-  const text2 = spelt(value);
-  const kinds = [/\p{L}/u, /\p{N}/u, /\p{L} +\p{L}/u, /^\p{N}/u].map((kind) => Number(kind.test(text2)));
-  return kinds.join("") + (/\s/.test(text2) ? "" : /[@/:]/.exec(text2)?.[0] ?? "");
+  const shape = spelt(value).replace(letters2, "a").replace(/\d+/g, "0").replace(/\s+/g, " ");
+  const kinds = [shape.includes("a"), shape.includes("0"), shape.includes("a a"), shape.startsWith("0")];
+  return kinds.join() + (shape.includes(" ") ? "" : /[@/:]/.exec(shape)?.[0] ?? "");
 }
 
 // Whether the records' forms alone show each field to be in its place.
 function looksInPlace(items, record) {
   const forms = Object.values(record).map(formOf);
-  const keepsForm = (name) => items.filter((item) => formOf(item[name]) === formOf(record[name])).length * 2 > items.length;
+  const keepsForm = (name, index) => items.filter((item) => formOf(item[name]) === forms[index]).length * 2 > items.length;
   return new Set(forms).size === forms.length && Object.keys(record).every(keepsForm);
 }
 
@@ -2755,6 +2818,77 @@ var Pages = class {
   }
 };
 
+// ---- core/seams.mjs
+// Notices rows that a site leaves out between its pages, where it states no total to miss them by.
+
+// So many equal steps show that a list's ids have no gaps of their own.
+var leastSteps = 9;
+
+// Whether a page that another followed has fewer rows than the list's pages do.
+function hasShortPage([first, ...later], { size = 0, longest = 0 }) {
+  // A first page may have rows of its own, so it is the measure only if the example's second page was as long.
+  const measures = longest > size * 2 ? [first, ...later] : later;
+  const fullest = measures.reduce((most, rows2) => Math.max(most, rows2), 0);
+  return [first, ...later].slice(0, -1).some((rows2) => rows2 < Math.min(size, fullest));
+}
+
+// Follows the numbers in a list's ids. A deleted row leaves a gap anywhere, and a skipped one only where pages meet.
+var Seams = class {
+  #isEven = true;
+  #steps = 0;
+  #step = 0;
+  #last;
+
+  // The steps from each page to the next.
+  #across = new Set();
+  add(rows2, opensPage) {
+    // A site that goes on after an empty page has filtered those rows out.
+    if (opensPage && rows2.length === 0) this.#last = undefined;
+    for (let index = 0; this.#isEven && index < rows2.length; index++) {
+      const [before, number] = [this.#last, numberOf(rows2[index])];
+      this.#last = number;
+      if (before === undefined) continue;
+      if (index === 0 && opensPage) this.#across.add(number - before);
+      else if (this.#steps++ === 0) this.#step = number - before;
+      else this.#isEven = number - before === this.#step;
+    }
+  }
+
+  // Whether the ids run evenly within every page, and pass over one between two pages.
+  get passOver() {
+    const isJump = (step) => step / this.#step > 1 && step % this.#step === 0;
+    return this.#isEven && this.#steps >= leastSteps && [...this.#across].some(isJump);
+  }
+};
+
+// ---- core/walls.mjs
+// The words that a site puts in the place of a value which it keeps for members.
+
+var listOf = (stems) => stems.trim().split(/\s+/);
+
+// Logging in, subscribing and those who have, in the languages besides English.
+var gates = listOf(`
+  anmeld melden_sie einlogg abonn mitglied registrier registrat reg\xEDstr connectez connexion membre suscri sesi\xF3n sess\xE3o miembro socios assin
+  cadastr abbona accedi iscri inlog _log_in_om _leden zalog subskry logga_in prenumer medlem kirjau tilaaj p\u0159ihla p\u0159edplat
+  giri\u015F _abone _\xFCye \u0432\u043E\u0439\u0434\u0438\u0442\u0435 _\u0432\u0445\u043E\u0434 \u043F\u043E\u0434\u043F\u0438\u0441 \u0430\u0432\u0442\u043E\u0440\u0438\u0437 \u4F1A\u54E1 \u30ED\u30B0\u30A4\u30F3 \u8CFC\u8AAD \u767B\u5F55 \u767B\u5165 \u4F1A\u5458 \u6703\u54E1 \u8BA2\u9605 \uB85C\uADF8\uC778 \uD68C\uC6D0 \uAD6C\uB3C5`);
+
+// "Only", "to see" and "required". Without one of them, "Abonnement" is what a record is about.
+var conditions = listOf(`
+  _nur_ sehen anzeig erforderlich exklusiv r\xE9serv _voir afficher requis _solo_ _s\xF3lo_ _ver_ exclusiv apenas somente riserva
+  veder visualizza alleen _zien bekijk tylko zobacz endast _se_ _kun_ _vain_ n\xE4hd pouze zobraz g\xF6rmek \xF6zel \u0442\u043E\u043B\u044C\u043A\u043E \u0443\u0432\u0438\u0434\u0435\u0442\u044C
+  \u043F\u0440\u043E\u0441\u043C\u043E\u0442\u0440 \u9650\u5B9A \u8868\u793A \u5FC5\u8981 \u53EF\u89C1 \u53EF\u898B \u67E5\u770B \u4E13\u4EAB \u50C5\u9650 \u4EC5\u9650 \uC804\uC6A9 \uD544\uC694 \uD655\uC778`);
+
+// A longer text that has those words is a headline.
+var mostWords = 8;
+
+// Whether a text asks for a login or a payment.
+function isWall(text2) {
+  const words = text2.toLowerCase().split(/[\s.,:!()]+/);
+  const joined = `_${words.join("_")}_`;
+  const has = (stems) => stems.some((stem) => joined.includes(stem));
+  return words.length <= mostWords && has(gates) && has(conditions) || wall.test(text2);
+}
+
 // ---- core/withheld.mjs
 // Notices records that stand in for others, as those behind a paywall do.
 
@@ -2768,17 +2902,16 @@ var mask = /^\W{0,2}([*•●█▇▒░#])\1\1[*•●█▇▒░#\s.,@-]*$/;
 // A longer text that speaks of a login is a record's own.
 var longestPlaceholder = 80;
 
+// A placeholder comes again within this many values.
+var mostRemembered = 1e3;
+
 var Withheld = class {
   #fields = new Map();
   #count = 0;
-
-  // Values that seem to hide another. In a list, one is believed when it comes again, or comes last.
-  #suspects = new Set();
   #placeholder;
-  constructor({ alwaysFilled = [], example, single }) {
-    for (const name of alwaysFilled) this.#fields.set(name, { opening: new Set(), run: 0 });
+  constructor({ alwaysFilled = [], example }) {
+    for (const name of alwaysFilled) this.#fields.set(name, { opening: new Set(), recent: new Set(), run: 0 });
     this.example = example?.record ?? {};
-    this.isSingle = single;
   }
   add(items) {
     for (const item of items) {
@@ -2789,9 +2922,9 @@ var Withheld = class {
         if (this.#count < leastDistinct) field.opening.add(value);
         field.run = value === field.value ? field.run + 1 : 1;
         field.value = value;
-        if (!this.#hides(name, value)) continue;
-        if (this.isSingle || this.#suspects.has(value)) this.#placeholder = value;
-        this.#suspects.add(value);
+        if (field.recent.has(value) && this.#hides(name, value)) this.#placeholder = value;
+        if (field.recent.size === mostRemembered) field.recent.clear();
+        field.recent.add(value);
       }
       this.#count++;
       // A skeleton has one text in all its fields, and may stand anywhere.
@@ -2801,12 +2934,13 @@ var Withheld = class {
   }
 
   // Whether a value says that it hides another, in a field that is known to have others.
+  // It is believed when it comes again, or comes last.
   #hides(name, value) {
     if (typeof value !== "string" || value.length > longestPlaceholder) return false;
-    if (!mask.test(value) && !wall.test(value)) return false;
+    if (!mask.test(value) && !isWall(value)) return false;
     const usual = this.example[name] ?? [...this.#fields.get(name)?.opening ?? []][0];
     // Stars may be a rating.
-    return /[\p{L}\p{N}]/u.test(usual) && !wall.test(usual);
+    return /[\p{L}\p{N}]/u.test(usual) && !isWall(usual);
   }
 
   // The latest values of the fields that told the first records apart, if those have all stopped changing.
@@ -2818,7 +2952,7 @@ var Withheld = class {
 
   // The text that stands in the place of values, if one does. In any language, that is so where a list ends stalled.
   placeholder() {
-    const teaser = [...this.#fields.values()].find(({ value }) => this.#suspects.has(value))?.value;
+    const teaser = [...this.#fields].find(([name, { value }]) => this.#hides(name, value))?.[1].value;
     return this.#placeholder ?? teaser ?? this.#stalled()?.[0];
   }
 };
@@ -2853,6 +2987,7 @@ var Walker = class {
   // Rows of the page after `place` that are delivered already, since the list has grown.
   #pushedOn = 0;
   #signatures = new Set();
+  #seams = new Seams();
   #garbled;
   #itemsBefore = [];
   #cursors = new Map();
@@ -2989,9 +3124,15 @@ var Walker = class {
     const passed = fresh.splice(0, place.discard ?? 0).length;
     const taken = fresh.splice(0, this.room);
     this.room -= taken.length;
+    if (page.total === undefined)
+      this.#seams.add(
+        taken.map((index) => rows2[index]),
+        !isAgain
+      );
     account.count += passed + taken.length;
     if (rows2.length > 0 || isAgain) account.total = page.total ?? account.total;
-    if (rows2.length > 0 && (!isAgain || account.sizes.length === 0)) account.sizes.push(rows2.length);
+    // A page that is read again may have been short for a moment.
+    if (rows2.length > 0) account.sizes.push(Math.max(rows2.length, isAgain && account.sizes.pop() || 0));
     if (rows2.length > 0 && page.response) {
       const { response, items, keys, controls } = page;
       if (!isAgain) account.previous = account.last;
@@ -3041,6 +3182,28 @@ var Walker = class {
     return pager.counts && reachedTotal(account) && !endsFull(pager, account) ? "total" : undefined;
   }
 
+  // With no total to go by, looks for rows that were left out between the pages.
+  #checkSeams() {
+    const { account, pager } = this;
+    const { watches = [] } = this.site.extractor.action;
+    // An offset or a cursor goes on from the last row that came, however few did.
+    if (watches.includes("short") && pager.slides && pager.kind !== "offset" && hasShortPage(account.sizes, pager)) {
+      throw new Fault("incomplete", "A page in the middle of the list has fewer records than the others.");
+    }
+    if (watches.includes("gap") && this.#seams.passOver) {
+      throw new Fault("incomplete", "The ids jump only where two pages meet, so a record may be missing there.");
+    }
+  }
+
+  // The last rows had a way on, and it gave no more.
+  async #checkDeadEnd({ last, isFull }) {
+    const { account, args, pager, site } = this;
+    const isSure = site.extractor.action.watches?.includes("deadend") && looksAhead(pager, account);
+    if (isSure || isFull && await givesLongerPage(site, args, last)) {
+      throw new Fault("incomplete", "The site's cursor says that more records follow, and leads to an empty page.");
+    }
+  }
+
   // With no total to go by, looks once more at both ends of the list.
   async #checkEnds() {
     const { account, ledger, pager, source } = this;
@@ -3072,7 +3235,11 @@ var Walker = class {
     if (site.extractor.action.single) return;
     const end = last && { first, last, previous, final, isFull: endsFull(pager, account) && last.rows >= leastFull };
     if (end && total === undefined) await checkSurroundings(site, args, end);
-    if (total === undefined) await this.#checkEnds();
+    if (total === undefined) {
+      this.#checkSeams();
+      await this.#checkEnds();
+      if (end?.final && pager.ends === "absent" && !pager.counts && !pager.turns) await this.#checkDeadEnd(end);
+    }
     if (end?.isFull && total === undefined && account.next === undefined) await checkUnlinked(site, args, end);
     if (end) await checkSilentCap(site, args, pager, end);
   }
@@ -3151,8 +3318,8 @@ async function collect(extractor, args, world, options2, deliver) {
   const outcome = await deliverPages(extractor, args, world, options2, deliver, uncertainty);
   const questions = uncertainty.questions(world.folder ?? "SKILL", extractor.action.name, args);
   if (questions.length === 0) return outcome;
-  const asked = questions.map(({ message: message2, command }) => `${message2} To settle it: ${command}`);
-  const message = [outcome.message ?? [], asked].flat().join("\n");
+  const asked2 = questions.map(({ message: message2, command }) => `${message2} To settle it: ${command}`);
+  const message = [outcome.message ?? [], asked2].flat().join("\n");
   const finished = outcome.status === "completed";
   return { ...outcome, status: "partial", code: outcome.code ?? "uncertain", message, finished, questions };
 }
@@ -3859,11 +4026,11 @@ function judgeLinks(elements, list, cursor) {
   });
   const offered = links.filter(({ request }) => !request.method).map(({ request }) => askingOf(request));
   const holds = ({ path, members: members3 }, value) => path.includes(value) || [...members3.values()].some((member) => member.value.includes(value));
-  const asked = values.filter((value) => holds(known[0], value));
+  const asked2 = values.filter((value) => holds(known[0], value));
   return links.map((link2) => {
     const judgement = judgeTurn(link2.request, known, { values, offered, proved: cursor !== undefined });
     // A link that drops the search pages another list.
-    const isOurs = judgement.grade === "other" || asked.every((value) => holds(askingOf(link2.request), value));
+    const isOurs = judgement.grade === "other" || asked2.every((value) => holds(askingOf(link2.request), value));
     return { ...link2, ...judgement, grade: isOurs || judgement.grade === "unclear" ? judgement.grade : "unclear" };
   });
 }
@@ -4674,8 +4841,8 @@ function expiryOf({ "max-age": maxAge = "", expires = "" }) {
   return Number.isNaN(until) ? -1 : Math.max(until / 1e3, 0);
 }
 
-function domainOf(asked, hostname) {
-  const name = asked.toLowerCase().replace(/^\./, "");
+function domainOf(asked2, hostname) {
+  const name = asked2.toLowerCase().replace(/^\./, "");
   if (!name) return hostname;
   if (publicSuffix.test(name) || /^[\d.]+$/.test(hostname)) return name === hostname ? hostname : undefined;
   return domainCovers(`.${name}`, hostname) ? `.${name}` : undefined;
@@ -6053,12 +6220,12 @@ var Tab = class _Tab {
     this.#leavers.push(() => this.chromium.off(event, own));
   }
   #answerChallenges(login) {
-    const answered = new Set();
+    const answered2 = new Set();
     this.on("Fetch.authRequired", ({ requestId, authChallenge }) => {
       // A second challenge to one request means that the password was refused.
       const challenge = `${requestId} ${authChallenge.origin}`;
-      const password = !answered.has(challenge) && passwordFor(authChallenge, login);
-      answered.add(challenge);
+      const password = !answered2.has(challenge) && passwordFor(authChallenge, login);
+      answered2.add(challenge);
       const authChallengeResponse = password ? { response: "ProvideCredentials", ...password } : { response: "CancelAuth" };
       this.call("Fetch.continueWithAuth", { requestId, authChallengeResponse }).catch(() => {
       });
@@ -6691,8 +6858,8 @@ var Job = class {
   // With --headed, a person may get the run past a login or a challenge.
   async #withPerson(args, attempt) {
     const refused = await attempt();
-    const isWall = refused.code === "blocked" || refused.code === "login_required";
-    if (!isWall || !this.flags.headed || this.extractor.action.write) return refused;
+    const isWall2 = refused.code === "blocked" || refused.code === "login_required";
+    if (!isWall2 || !this.flags.headed || this.extractor.action.write) return refused;
     const outcome = await handOver(this, args, attempt, refused);
     if (!outcome.code) this.login.save();
     return outcome;
