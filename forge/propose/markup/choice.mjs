@@ -125,11 +125,14 @@ function mayFindNeighbour(option, other) {
  */
 function standInsFor(best, options) {
   const kept = [best];
+  // A label goes when its value does, and what then stands in its place is another label's value.
+  const isLabelsOwn = best.locator.label && !best.locator.css;
   const dearest = Math.max(best.cost, anchor.id) + standInMargin;
   for (const option of best.values.length === 0 ? options : []) {
     const { label, anyLine } = option.locator;
     // Another label names another thing, which happens to be equal here.
-    const mayBeSame = option.element === best.element || (!label && !anyLine && option.example.length >= distinctive);
+    const isSameThing = option.element === best.element || (!label && !anyLine && option.example.length >= distinctive);
+    const mayBeSame = isSameThing && !isLabelsOwn;
     const isSound = option.cost < dearest && !mayFindNeighbour(option, best) && isList(option) === isList(best);
     if ((mayBeSame || option.isNamed) && isSound && !kept.some((earlier) => leansOn(option, earlier)))
       kept.push(option);
