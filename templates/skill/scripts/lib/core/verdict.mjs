@@ -89,7 +89,8 @@ export function statusFault(response, asked, action) {
 export function wallFault({ body }) {
   if (!isMarkup({ body })) return body.length < longestError ? errorFault(dataIn(body)) : undefined;
   if (/<input[^>]+type=["']?password/i.test(body)) return new Fault("login_required", "The site shows a login form.");
-  const shown = body.replace(/<script[^]*?<\/script>/gi, "");
+  // Many an ordinary page loads a captcha for a form that it may open.
+  const shown = body.replace(/<script[^]*?<\/script>|<(?:meta|link)\b[^>]*>/gi, "");
   return challengeText.test(shown) ? new Fault("blocked", "The site shows a challenge page.") : undefined;
 }
 
