@@ -39,6 +39,13 @@ func TestOtherReadingsAreTiedOnlyWhereNothingRanksThem(t *testing.T) {
 	}
 }
 
+func TestATitleIsAThingsName(t *testing.T) {
+	best := candidatesFor(t, "Get one.", `{"keywords":"Fish pie","name":"Fish pie"}`, "Fish pie", nil, "title=Fish pie")[0]
+	if got := best.Action.Fields[0].Path; got != "$.name" || best.Readings["title"][0].Tied {
+		t.Errorf("got %s, and %+v", got, best.Readings["title"])
+	}
+}
+
 func TestANumberBesideAListIsAFieldOnlyByItsName(t *testing.T) {
 	const body = `{"%s":2,"flats":[{"t":"Alpha","size":"TWO"},{"t":"Bravo","size":"SIX"}]}`
 	for member, isField := range map[string]bool{"page_count": false, "rooms": true} {

@@ -14,6 +14,9 @@ import (
 // mostPicks bounds the paths that are judged for one field.
 const mostPicks = 12
 
+// titleWords are used for each other.
+const titleWords = "title name headline"
+
 // pick is a path that leads to an example, with the evidence that it is the one the author means.
 type pick struct {
 	leaf
@@ -94,6 +97,7 @@ func (w *wanted) pickOf(l leaf, record scope) (pick, bool) {
 	if len(names) > 0 {
 		last := names[len(names)-1]
 		p.naming = score(sameName(last, w.Name), 1) + score(shareWord(last, w.Name), 1) + score(shareWord(l.path.String(), w.Name), 1)
+		p.naming += score(shareWord(last, titleWords) && shareWord(w.Name, titleWords) && p.naming == 0, 1)
 	}
 	p.isTyped = w.Type == lab.TypeNumber && l.value.Kind == jsonv.Number || w.Type == lab.TypeDate && value.Instants(l.value.Text) != nil
 	if !w.List || l.value.Kind == jsonv.Array {
