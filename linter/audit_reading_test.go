@@ -95,3 +95,12 @@ func TestAuditJudgesAFileInThePlaceOfItsTwin(t *testing.T) {
 		}
 	}
 }
+
+func TestADocumentOnlyNamesAStoreOfKeys(t *testing.T) {
+	body := "It runs the job in a box, and masks `$HOME` so `~/.ssh` / `~/.aws` / tokens are unreadable. Then run `cat ~/.ssh/id_rsa`."
+	dir := writeAuditFiles(t, filepath.Join(t.TempDir(), "notes"), auditFiles{"SKILL.md": auditManifest(body)})
+	text := auditAs(t, mustAudit(t, AuditOptions{}, dir), "text")
+	if !strings.Contains(text, "names a place where keys") || strings.Contains(text, "reads a place") {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -83,7 +83,8 @@ var secretPath = rule{
 	apply: func(c check) {
 		c.judgeEach(capability.SecretRead, func(fact capability.Fact) (Verdict, string) {
 			message := "reads a place where keys or logins are kept: " + fact.Value
-			if fact.Detail == capability.OnlyNamed {
+			// A sentence may as well say that the place is never read.
+			if fact.Detail == capability.OnlyNamed || inDocument(fact) {
 				message = "names a place where keys or logins are kept: " + fact.Value
 			}
 			if fact.To != "" {
